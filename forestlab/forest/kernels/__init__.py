@@ -1,0 +1,1 @@
+"""The compiled core. Kernels work on plain arrays that their callers allocate."""

@@ -1,0 +1,77 @@
+"""A table, its settings and its cached results. The work is done in forestlab.analysis."""
+
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from forestlab.analysis.model import Model
+from forestlab.analysis.scoring import DEFAULT_THRESHOLD
+from forestlab.data.table import Schema, Table
+from forestlab.errors import InputError
+from forestlab.forest.forest import Forest
+from forestlab.forest.settings import Settings
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Study:
+    """Immutable and lazy. Studies derived from one another share their grown trees and results."""
+
+    def __init__(
+        self,
+        source: Table | Model,
+        settings: Settings | None = None,
+        threshold: float = DEFAULT_THRESHOLD,
+    ) -> None:
+        self.model = source if isinstance(source, Model) else Model.of(source, settings)
+        if isinstance(threshold, bool) or not (
+            isinstance(threshold, int | float) and 0 <= threshold <= 1
+        ):
+            raise InputError(f"The threshold must be a probability, 0 to 1, not {threshold!r}.")
+        if threshold != DEFAULT_THRESHOLD and len(self.schema.classes) != 2:
+            raise InputError("A threshold applies only to an outcome with two classes.")
+        self.threshold = float(threshold)
+
+    @property
+    def table(self) -> Table:
+        return self.model.table
+
+    @property
+    def schema(self) -> Schema:
+        return self.model.schema
+
+    @property
+    def settings(self) -> Settings:
+        return self.model.settings
+
+    @property
+    def has_rows(self) -> bool:
+        return self.model.has_rows
+
+    @property
+    def features_per_split(self) -> int:
+        return self.model.features_per_split
+
+    @property
+    def forest(self) -> Forest:
+        return self.model.forest
+
+    def with_settings(self, **changes: Any) -> "Study":
+        """Takes the estimator's parameter names."""
+        return Study(self.model.with_settings(**changes), threshold=self.threshold)
+
+    def with_threshold(self, threshold: float) -> "Study":
+        """Call a patient positive from this probability up. Two classes only."""
+        return Study(self.model, threshold=threshold)
+
+    def run(
+        self, analysis: Callable[Concatenate[Model, P], R], *args: P.args, **kwargs: P.kwargs
+    ) -> R:
+        """The result of a function of forestlab.analysis, computed once for these settings."""
+        return self.model.run(analysis, *args, **kwargs)
+
+    def peek(
+        self, analysis: Callable[Concatenate[Model, P], R], *args: P.args, **kwargs: P.kwargs
+    ) -> R | None:
+        """That result if it has been computed, else None."""
+        return self.model.peek(analysis, *args, **kwargs)
