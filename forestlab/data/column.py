@@ -1,0 +1,129 @@
+"""One column as the file has it, read as numbers or as texts on demand."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from forestlab.data.cells import COMMON_MISSING, tidy
+from forestlab.data.numbers import LARGEST, Numbers, parse_numbers, reads_either_way
+
+_COMMON_MISSING = pa.array(COMMON_MISSING, pa.large_string())
+_NO_TEXT = pa.scalar(None, pa.large_string())
+_FEW_NUMBERS = 10  # up to here the numbers may be codes, among which a word is one more code
+
+
+class Column:
+    """`cells` holds text, or numbers where the source was typed already."""
+
+    def __init__(self, name: str, cells: pa.Array, declared_category: bool = False) -> None:
+        self.name = name
+        self.cells = cells
+        self.declared_category = declared_category
+
+    @cached_property
+    def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
+        """The column's tidy texts, missing marks included, and each row's index into them."""
+        encoded = self.cells.cast(pa.large_string()).dictionary_encode(null_encoding="encode")
+        texts = [tidy(text or "") for text in encoded.dictionary.to_pylist()]
+        return texts, encoded.indices.to_numpy()
+
+    def text(self, row: int) -> str:
+        texts, codes = self.distinct
+        return texts[codes[row]]
+
+    @cached_property
+    def numbers(self) -> Numbers:
+        """The quick reading where every cell is a bare number, else the careful one."""
+        quick = self._bare_numbers()
+        return self.numbers_with(".") if quick is None else _within_range(quick)
+
+    def numbers_with(self, decimal: str) -> Numbers:
+        """The reading in which `decimal` is the decimal mark of 1,234 or 1.234."""
+        return _within_range(parse_numbers(*self.distinct, self.name, decimal))
+
+    @cached_property
+    def is_number(self) -> bool:
+        """Numbers with a few typos are numbers; stages 1, 2, 3a and bands <40, >60 are not."""
+        numbers = self.numbers
+        if self.declared_category:
+            return False
+        if numbers.unreadable is None and numbers.bounded is None:
+            return not np.isnan(numbers.values).all()
+        exact = ~np.isnan(numbers.values)
+        if numbers.bounded is not None:
+            exact &= ~numbers.bounded
+        if not exact.any() or numbers.unreadable is None:
+            return bool(exact.any())
+        texts, codes = self.distinct
+        words = np.unique(codes[numbers.unreadable], return_counts=True)[1]
+        words = words[[not _is_numeral(texts[c]) for c in np.unique(codes[numbers.unreadable])]]
+        different = len(np.unique(numbers.values[exact]))
+        if different > _FEW_NUMBERS and len(words) <= different / 3:
+            return True
+        read = np.count_nonzero(~np.isnan(numbers.values))
+        if different > 2 and words.max(initial=1) == 1:
+            return bool(words.sum() <= read / 4)
+        return bool(words.sum() <= max(read / 50, read >= 10))
+
+    def _bare_numbers(self) -> Numbers | None:
+        if not pa.types.is_large_string(self.cells.type):
+            return Numbers(self.cells.cast(pa.float64(), safe=False).to_numpy(False))
+        values = _floats(self.cells)
+        if values is not None:
+            return Numbers(values)
+        cells = pc.if_else(pc.is_in(self.cells, _COMMON_MISSING), _NO_TEXT, self.cells)
+        values = _floats(cells)
+        if values is not None:
+            return Numbers(values)
+        values = _floats(pc.replace_substring(cells, ",", "."))
+        if values is not None and self.proves(","):
+            return None if self.has_text(".") else Numbers(values, ",")
+        return None
+
+    def has_text(self, part: str) -> bool:
+        is_text = pa.types.is_large_string(self.cells.type)
+        return is_text and bool(pc.any(pc.match_substring(self.cells, part)).as_py())
+
+    def proves(self, decimal: str) -> bool:
+        """Whether a cell has `decimal` where it cannot be a thousands separator."""
+        if not pa.types.is_large_string(self.cells.type):
+            return False
+        marked = self.cells.filter(pc.match_substring(self.cells, decimal))
+        texts = (cell.as_py() for cell in marked)
+        return any(text != decimal and not reads_either_way(text) for text in texts)
+
+
+def _floats(cells: pa.Array) -> NDArray[np.float64] | None:
+    try:
+        # A failing cast goes through every cell, slowly, so try a few first.
+        if len(cells) > 1000:
+            cells.slice(0, 100).cast(pa.float64())
+        values: NDArray[np.float64] = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
+    except pa.ArrowInvalid:
+        return None
+    return values
+
+
+def _is_numeral(text: str) -> bool:
+    """Unreadable only for its size."""
+    try:
+        float(text)
+    except ValueError:
+        return False
+    return True
+
+
+def _within_range(numbers: Numbers) -> Numbers:
+    """Infinities and values past float32 are unreadable."""
+    too_large = np.abs(numbers.values) > LARGEST
+    if not too_large.any():
+        return numbers
+    return replace(
+        numbers,
+        values=np.where(too_large, np.nan, numbers.values),
+        unreadable=too_large if numbers.unreadable is None else too_large | numbers.unreadable,
+    )

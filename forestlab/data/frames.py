@@ -1,0 +1,60 @@
+"""Columns from sources that are typed already: a DataFrame or a Parquet file."""
+
+import io
+
+import pandas as pd
+import pyarrow as pa
+
+from forestlab.data.limits import check_bytes, check_shape
+from forestlab.errors import InputError
+
+PARQUET_MARK = b"PAR1"
+
+
+def read_parquet(data: bytes) -> pd.DataFrame:
+    import pyarrow.parquet as parquet
+
+    try:
+        metadata = parquet.read_metadata(io.BytesIO(data))
+        check_shape(metadata.num_rows, metadata.num_columns)
+        groups = map(metadata.row_group, range(metadata.num_row_groups))
+        check_bytes(sum(group.total_byte_size for group in groups), unpacked=True)
+        batches, size = [], 0
+        file = parquet.ParquetFile(io.BytesIO(data))
+        for batch in file.iter_batches(batch_size=1024):  # repeated values unpack further still
+            batches.append(batch)
+            size += batch.nbytes
+            check_bytes(size, unpacked=True)
+        frame: pd.DataFrame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
+    except (InputError, MemoryError):
+        raise
+    except Exception:  # damage also shows as errors from the JSON that pandas stores inside
+        raise InputError("The Parquet file is damaged and cannot be opened.") from None
+    return frame
+
+
+def frame_columns(frame: pd.DataFrame) -> list[tuple[str, pa.Array, bool]]:
+    """Each column's name, cells, and whether it is declared a category."""
+    check_shape(*frame.shape)
+    if frame.empty:
+        raise InputError("The table has no rows of data.")
+    named_levels = [name for name in frame.index.names if name and name not in frame.columns]
+    if named_levels:  # often the patient's id
+        frame = frame.reset_index(named_levels)
+    return [
+        (_name(name), _cells(series), isinstance(series.dtype, pd.CategoricalDtype))
+        for name, series in frame.items()
+    ]
+
+
+def _name(name: object) -> str:
+    return " ".join(map(str, name)) if isinstance(name, tuple) else str(name)
+
+
+def _cells(series: pd.Series) -> pa.Array:
+    if series.dtype.kind in "iuf":
+        cells = pa.array(series.astype("float32") if series.dtype == "float16" else series)
+    else:
+        texts = series.astype("str").where(series.notna(), "")
+        cells = pa.array(texts, pa.large_string())
+    return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells

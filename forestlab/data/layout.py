@@ -1,0 +1,309 @@
+"""Finding the table in a grid: its header, and its rows among titles, units, totals and notes."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from forestlab.data.cells import is_missing
+from forestlab.data.grid import Grid
+from forestlab.data.limits import MARGIN_ROWS
+from forestlab.data.wording import Note, counted, listed
+from forestlab.errors import InputError
+
+_SAMPLED_COLUMNS = 60
+_NUMERIC = re.compile(r"[<>≤≥=]{0,2} ?[-+−]?[$€£]?[.,]?\d")
+_SUMMARY = re.compile(
+    r"(grand |sub|column )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|mean|average|avg"
+    r"|median|mittelwert|moyenne|sd|std|stdev|std\.? dev\w*|standard deviation|sem|min|max|minimum"
+    r"|maximum|count|n ?=.*|итого|合计|合計)\b[^a-z]*(\(.*\)|sd|\w+:)?",
+    re.IGNORECASE,
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    names: list[str]  # as typed, one for each column of the grid; empty where there is none
+    rows: NDArray[np.intp]
+    notes: list[Note]
+
+
+class _Sample:
+    """Some columns of the first rows, to learn what a row of data looks like."""
+
+    def __init__(self, grid: Grid, rows: NDArray[np.intp]) -> None:
+        self.grid = grid
+        self.fullness = grid.filled.sum(axis=1)
+        head = rows[:MARGIN_ROWS]
+        self.most = int(self.fullness[head].max())
+        self.full_rows = head[self.fullness[head] > self.most / 2].tolist()
+        used = np.flatnonzero(grid.filled[head].any(axis=0)).tolist()
+        half = _SAMPLED_COLUMNS // 2
+        self.columns = used if len(used) <= 2 * half else used[:half] + used[-half:]
+        body = head[self.fullness[head] > min(1, self.most - 1)].tolist()
+        later = grid.texts(body[max(1, len(body) // 3) :] or body, self.columns)
+        self.numeric = [_mostly_numbers(cells) for cells in zip(*later, strict=True)]
+
+    def cells(self, row: int) -> list[str]:
+        return self.grid.texts([row], self.columns)[0]
+
+    def numbers_and_words(self, row: int) -> tuple[int, int]:
+        """What the row holds in the columns of numbers."""
+        cells = zip(self.cells(row), self.numeric, strict=True)
+        kinds = [bool(_NUMERIC.match(c)) for c, numeric in cells if numeric and not is_missing(c)]
+        return sum(kinds), len(kinds) - sum(kinds)
+
+    def is_data(self, row: int) -> bool:
+        numbers, words = self.numbers_and_words(row)
+        return numbers > words
+
+    def recurs(self, text: str, column: int) -> bool:
+        return bool(pc.sum(pc.equal(self.grid.column(column), text)).as_py() > 1)
+
+
+def find_layout(grid: Grid) -> Layout:
+    rows = np.flatnonzero(grid.filled.any(axis=1))
+    if not len(rows):
+        raise InputError("The file is empty.")
+    sample = _Sample(grid, rows)
+    header = _header_row(sample)
+    if header is None:
+        start = _first_data_row(sample, rows)
+        names, top, body = [""] * grid.n_columns, start, rows[rows >= start]
+        notes = [Note('The file has no header, so its columns are named "column 1" and so on.')]
+    else:
+        names, top, body = _names_and_body(sample, header, rows)
+        notes = _skipped(grid, np.setdiff1d(rows[rows > header], body), "of units or headings")
+    end = _end_of_data(sample, body)
+    notes += _skipped(grid, rows[rows < top], "above the table")
+    notes += _skipped(grid, body[end:], "of totals or notes under the table")
+    body = body[:end]
+    if not len(body):
+        raise InputError("The file has a header but no rows of data under it.")
+    if grid.widths is not None:
+        names = _check_widths(grid, grid.widths, header, names, body, notes)
+    return Layout(names, body, notes)
+
+
+def _mostly_numbers(cells: tuple[str, ...]) -> bool:
+    kinds = [bool(_NUMERIC.match(cell)) for cell in cells if not is_missing(cell)]
+    return sum(kinds) > len(kinds) / 2
+
+
+def _header_row(sample: _Sample) -> int | None:
+    first_data = next(filter(sample.is_data, sample.full_rows), None)
+    if first_data is None:  # a table of words
+        first_data = max(sample.full_rows[:10], key=lambda row: sample.fullness[row] == sample.most)
+        blank_corner = sample.full_rows[0] == first_data - 1 and sample.most > 3
+        first_data -= blank_corner and sample.fullness[first_data - 1] == sample.most - 1
+        return first_data if _is_header(sample, first_data) else None
+    above = [row for row in sample.full_rows if row < first_data]
+    best = max(above, key=lambda row: _name_count(sample, row), default=None)
+    if best is not None and sample.numbers_and_words(best)[1]:
+        is_title = sample.fullness[best] < sample.fullness[first_data]
+        if not (is_title and sample.numbers_and_words(first_data)[1] > 1):
+            return best
+    first = first_data if best is None else sample.full_rows[0]
+    return next((row for row in (first, first_data) if _is_header(sample, row)), None)
+
+
+def _name_count(sample: _Sample, row: int) -> int:
+    return len({cell for cell in sample.cells(row) if not is_missing(cell)})
+
+
+def _is_header(sample: _Sample, row: int) -> bool:
+    """For a row that could be data: the names may be numbers, or all the data words."""
+    cells = sample.cells(row)
+    words = [
+        sample.recurs(cell, column)
+        for cell, column, numeric in zip(cells, sample.columns, sample.numeric, strict=True)
+        if not numeric and not is_missing(cell)
+    ]
+    if sum(words) > len(words) / 2 and len(set(cells)) < len(cells):
+        return False
+    if sample.numbers_and_words(row)[1]:
+        return not any(words)
+    if not any(sample.numeric):
+        return sum(words) <= len(words) / 2 or len(set(cells)) == len(cells) > 5
+    return _counts_up(cells) or (not any(words) and _differs_from_levels(sample, row))
+
+
+def _counts_up(cells: list[str]) -> bool:
+    """0, 1, 2 as pandas writes them, or wavelengths 400, 402, 404."""
+    steps = [int(b) - int(a) for a, b in pairwise(cells[:20]) if _is_count(a) and _is_count(b)]
+    return len(steps) >= max(2, min(len(cells), 20) - 3) and set(steps) == {max(1, steps[0])}
+
+
+def _is_count(cell: str) -> bool:
+    return cell.isdecimal() and len(cell) < 10
+
+
+def _differs_from_levels(sample: _Sample, row: int) -> bool:
+    """Whether the row has a word of its own in a column whose other words all repeat."""
+    later = sample.grid.texts([r for r in sample.full_rows if r > row], sample.columns)
+    for cell, numeric, *below in zip(sample.cells(row), sample.numeric, *later, strict=True):
+        counts = Counter(text.casefold() for text in below if text)
+        is_own = not is_missing(cell) and cell.casefold() not in counts
+        if not numeric and is_own and 0 < len(counts) <= counts.total() / 2:
+            return True
+    return False
+
+
+def _first_data_row(sample: _Sample, rows: NDArray[np.intp]) -> int:
+    """In a file with no header."""
+    first_full: int = sample.full_rows[0]
+    sparse = (row for row in rows[rows < first_full].tolist() if sample.fullness[row] > 1)
+    return next(filter(sample.is_data, sparse), first_full)
+
+
+def _names_and_body(
+    sample: _Sample, header: int, rows: NDArray[np.intp]
+) -> tuple[list[str], int, NDArray[np.intp]]:
+    """The names, the header's first row, and the rows under it."""
+    grid, top = sample.grid, header
+    every_column = range(grid.n_columns)
+    names = grid.texts([header], every_column)[0]
+    body = _without_repeats(sample, header, rows[rows > header])
+    if header and sample.fullness[header - 1] > 1:
+        names = _stacked(grid.texts([header - 1], every_column)[0], names, names)
+    while len(body) > 1 and body[0] <= header + 2 and _is_units(sample, body[0]):
+        names = _stacked(names, grid.texts([body[0]], every_column)[0], names)
+        body = body[1:]
+    return names, top, body
+
+
+def _is_units(sample: _Sample, row: int) -> bool:
+    numbers, words = sample.numbers_and_words(row)
+    if words <= 4 * numbers:
+        return False
+    cells = zip(sample.cells(row), sample.columns, sample.numeric, strict=True)
+    return not any(
+        sample.recurs(cell, column) and cell != sample.grid.texts([row - 1], [column])[0][0]
+        for cell, column, numeric in cells
+        if not numeric and not is_missing(cell)
+    )
+
+
+def _stacked(upper: list[str], lower: list[str], names: list[str]) -> list[str]:
+    """Complete empty and repeated `names` from a header of two rows, such as IOP over OD, OS."""
+    counts, group, result = Counter(names), "", []
+    for index, (above, below, name) in enumerate(zip(upper, lower, names, strict=True)):
+        group = above or group
+        opens_group = names[index + 1 : index + 2] == [""] and lower[index + 1] and above
+        if (not name or counts[name] > 1 or opens_group) and (above or below):
+            name = below if below == group else f"{group} {below}".strip()
+        result.append(name)
+    return result
+
+
+def _without_repeats(sample: _Sample, header: int, body: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Files pasted together repeat their header."""
+    repeats = body
+    for cell, column in zip(sample.cells(header), sample.columns, strict=True):
+        if len(repeats):
+            same = pc.equal(sample.grid.column(column).take(repeats), cell)
+            repeats = repeats[same.to_numpy(zero_copy_only=False)]
+    return body if sample.is_data(header) else np.setdiff1d(body, repeats, assume_unique=True)
+
+
+def _end_of_data(sample: _Sample, body: NDArray[np.intp]) -> int:
+    """How many rows of `body` are left without the totals and notes at its end."""
+    tail = max(1, len(body) - MARGIN_ROWS)
+    gaps = np.flatnonzero(np.diff(body[tail - 1 :]) > 1) + tail
+    end = len(body)
+    while end > tail and _is_footer(sample, body[end - 1], bool((gaps < end).any())):
+        end -= 1
+    return end - 1 if end > 5 and _is_bare_total(sample, body[:end]) else end
+
+
+def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:
+    columns = np.flatnonzero(sample.grid.filled[row])[:3].tolist()
+    cells = sample.grid.texts([row], columns)[0]
+    first, column = cells[0], columns[0]
+    if _SUMMARY.fullmatch(first):
+        return not sample.recurs(first, column) and not _has_level(sample, row)
+    if _NUMERIC.match(first) and not re.search(r"[=:] ?[^\W\d]", first):
+        return False
+    numbers, words = sample.numbers_and_words(row)
+    if sample.fullness[row] == 1 and sample.most > 1:
+        is_prose = " " in first or not first[:1].isalnum() or words or after_gap
+        return bool(is_prose) and not is_missing(first) and not sample.recurs(first, column)
+    is_short = sample.grid.widths is not None and sample.grid.widths[row] < sample.most
+    is_apart = (after_gap or is_short or words) and sample.fullness[row] <= max(2, sample.most / 2)
+    is_label = numbers <= words or first.endswith(":")
+    return bool(is_apart and is_label and any(sample.numeric)) and not _has_level(sample, row)
+
+
+def _has_level(sample: _Sample, row: int) -> bool:
+    """A patient named Max has a sex or a diagnosis; a row of maxima has none."""
+    cells = zip(sample.cells(row), sample.columns, sample.numeric, strict=True)
+    return any(
+        not numeric and cell[:1].isalpha() and not is_missing(cell) and sample.recurs(cell, column)
+        for cell, column, numeric in cells
+    )
+
+
+def _is_bare_total(sample: _Sample, rows: NDArray[np.intp]) -> bool:
+    """Whether the last row holds the sums or means of the others, with no word to say so."""
+    last = int(rows[-1])
+    if sample.fullness[last] >= sample.fullness[rows[-20:-1]].max() or _has_level(sample, last):
+        return False
+    matches = []
+    for cell, column in zip(sample.cells(last), sample.columns, strict=True):
+        if _NUMERIC.match(cell) and len(matches) < 5:
+            cells = pc.replace_substring(sample.grid.column(column).take(rows), ",", ".")
+            bare = cells.filter(pc.match_substring_regex(cells, r"^-?\d{1,30}(\.\d+)?$"))
+            *values, total = bare.cast("float64").to_pylist() or [0]
+            summaries = (sum(values), sum(values) / len(values)) if len(values) > 3 else ()
+            is_summary = any(abs(total - s) <= 1e-4 * abs(s) for s in summaries)
+            matches.append(is_summary and total not in values)
+    return sum(matches) > len(matches) / 2
+
+
+def _skipped(grid: Grid, rows: NDArray[np.intp], where: str) -> list[Note]:
+    if not len(rows):
+        return []
+    return [Note(f"Skipped {counted(len(rows), 'row')} {where} ({_row_list(grid, rows)}).")]
+
+
+def _row_list(grid: Grid, rows: NDArray[np.intp]) -> str:
+    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows + grid.first_row))
+
+
+def _check_widths(
+    grid: Grid,
+    widths: NDArray[np.int64],
+    header: int | None,
+    names: list[str],
+    body: NDArray[np.intp],
+    notes: list[Note],
+) -> list[str]:
+    """A row with too many fields has its values under the wrong names."""
+    usual = int(np.bincount(widths[body]).argmax())
+    named = usual if header is None else int(widths[header])
+    too_long = body[grid.filled[body, named:].any(axis=1)]
+    if len(too_long) and header is not None and (widths[body] == named + 1).all():
+        row_names = grid.column(0).take(body)
+        if len(row_names.unique()) == len(body):  # R leaves them out of the header
+            return ["", *names[:-1]]
+    if len(too_long):
+        row = too_long[0]
+        raise InputError(
+            f"Row {row + grid.first_row:,} has {widths[row]:,} fields where the table has "
+            f"{counted(named, 'column')}. A value probably holds the separator "
+            f"({grid.separator!r}), as a decimal comma or a remark can. Put that value in "
+            "quotes, or save the table again from your spreadsheet."
+        )
+    short = body[widths[body] < min(named, usual)]
+    if len(short):
+        notes.append(
+            Note(
+                f"{counted(len(short), 'row')} ended early ({_row_list(grid, short)}); "
+                "the last cells count as missing."
+            )
+        )
+    return names

@@ -1,0 +1,34 @@
+"""The largest input that is read, and the refusals past it."""
+
+from forestlab.errors import InputError
+
+MAX_BYTES = 200 * 2**20
+MAX_ROWS = 1_000_000
+MAX_COLUMNS = 20_000
+MAX_CELLS = 100_000_000  # what a full table of MAX_BYTES can hold; only a sparse one gets past it
+MAX_CLASSES = 50
+MAX_LEVELS = 1_000
+MARGIN_ROWS = 200  # titles, header and notes around the table
+
+
+def check_bytes(size: int, unpacked: bool = False) -> None:
+    if size > MAX_BYTES:
+        state = " when unpacked" if unpacked else ""
+        raise InputError(
+            f"The file is larger than the limit of {MAX_BYTES // 2**20} MB{state}. "
+            "Keep only the rows and columns that you need."
+        )
+
+
+def check_shape(rows: int, columns: int, margin: int = 0) -> None:
+    """`margin` allows for rows that may yet turn out not to be data."""
+    for count, limit, unit in (
+        (rows - margin, MAX_ROWS, "rows"),
+        (columns, MAX_COLUMNS, "columns"),
+        ((rows - margin) * columns, MAX_CELLS, "cells"),
+    ):
+        if count > limit:
+            raise InputError(
+                f"The table has more than the limit of {limit:,} {unit}. "
+                "Keep only the rows and columns that you need."
+            )

@@ -1,0 +1,79 @@
+"""What a column's name suggests."""
+
+import re
+import unicodedata
+
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\d_]+")
+_UNNAMED = re.compile(r"column \d+")
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+PERSON = _words(
+    "patient patients pt pat subject subj sub participant person individual volunteer donor animal"
+    " mouse proband paciente paziente patienten pacjent пациент 患者"
+)
+PERSON_ID = _words("mrn pid ptid patid patno subjid usubjid eid rid nhs ssn uhid")
+ID = _words("id ids identifier uid uuid guid key")
+NUMBER = _words("no nr num number nbr numero nummer # code n")
+RECORD = _words(
+    "record case study file hospital medical chart unique anon anonymous anonymised anonymized"
+    " research registry enrollment enrolment screening redcap of de du"
+)
+ROW = _words("row rows rowname rownames index idx serial sl sr s sno seq obs accession barcode")
+NAME = _words("name names surname firstname lastname forename initials nom nombre vorname nachname")
+CONTACT = _words("phone telephone mobile email address zip zipcode postcode")
+REMARK = _words("note notes comment comments remark remarks")
+DATE = _words("date dob datum fecha timestamp datetime birthdate birthday")
+EYE = _words("eye eyes laterality side rl lr odos auge")
+VISIT = _words("visit timepoint session recording repeat replicate event")
+CONTEXT = (
+    EYE
+    | VISIT
+    | _words(
+        "sex gender male female race ethnicity site centre center hospital age year smoker smoking"
+    )
+)
+MEASURE = _words(
+    "age count volume area weight height length size thickness pressure score level dose rate time"
+    " days day months years duration platelets platelet cost amount income mm mg ml kg cm"
+)
+_COMPOUND = re.compile(rf"({'|'.join(PERSON | RECORD | {'sample'})})(id|no|nr|num|number|nummer)")
+
+
+def words(name: str) -> frozenset[str]:
+    """'PatientID', 'patient_id' and 'PATIENTID' all give patient and id."""
+    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    found: set[str] = set()
+    for word in map(str.casefold, _WORD.findall(bare)):
+        compound = _COMPOUND.fullmatch(word)
+        found.update(compound.groups() if compound else [word])
+    return frozenset(found)
+
+
+def is_unnamed(name: str) -> bool:
+    return _UNNAMED.fullmatch(name) is not None
+
+
+def patient_likeness(name: str) -> int:
+    """2 for a name such as 'patient id', 1 for 'id' or 'record no', 0 for any other."""
+    found = words(name)
+    if not found or not found <= PERSON | PERSON_ID | ID | NUMBER | RECORD | NAME:
+        return 0
+    if "patients" in found and not found & ID:  # a count of them
+        return 0
+    if found & (PERSON | PERSON_ID):
+        return 2
+    if found <= {"hospital", "id", "code", "name"} and "hospital" in found:  # a site
+        return 0
+    is_record = found & RECORD and found & NUMBER and "of" not in found
+    return int(bool(found & ID or is_record or found in ({"name"}, {"case"}, {"record"})))
+
+
+def is_id_name(name: str) -> bool:
+    """Of an id of anything: a patient, a sample, an image or a row."""
+    found = words(name)
+    things = ROW | NUMBER | RECORD | {"sample", "specimen", "image", "scan", "lab"}
+    return bool(found & (ID | PERSON_ID) or patient_likeness(name) or (found and found <= things))

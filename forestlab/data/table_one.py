@@ -1,0 +1,149 @@
+"""Table 1: each feature by class."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forestlab.data.table import Feature, Table
+
+_BINS = 16
+_FEWEST_SHARED = 5  # below this, quartiles are single patients' values
+
+
+@dataclass(frozen=True)
+class Line:
+    feature: str
+    level: str | None  # None for a number
+    cells: tuple[str, ...]  # by class: 'median (quartiles)' or 'count (share)'
+    missing: float  # the feature's share of missing rows
+    distribution: tuple[int, ...]  # rows in equal bins, or by level
+
+
+@dataclass(frozen=True)
+class TableOne:
+    classes: tuple[str, ...]
+    counts: tuple[int, ...]
+    lines: tuple[Line, ...]
+    omitted_features: int = 0
+
+    caption = (
+        "Numbers are median (lower to upper quartile); categories are rows (% of those known)."
+    )
+
+    @property
+    def headings(self) -> list[str]:
+        return [f"{name} (n = {n:,})" for name, n in zip(self.classes, self.counts, strict=True)]
+
+    def to_frame(self, distributions: bool = False) -> pd.DataFrame:
+        """All text, but for the lists of counts in the optional last column."""
+        rows: list[list[object]] = []
+        for previous, line in zip((None, *self.lines), self.lines, strict=False):
+            is_first = previous is None or previous.feature != line.feature
+            rows.append(
+                [
+                    line.feature if line.level is None else f"{line.feature}: {line.level}",
+                    *line.cells,
+                    _percent(line.missing) if is_first else "",
+                    list(line.distribution) if is_first else None,
+                ]
+            )
+        frame = pd.DataFrame(rows, columns=["Feature", *self.headings, "Missing", "Distribution"])
+        return frame if distributions else frame.drop(columns="Distribution")
+
+
+def table_one(table: Table, most: int | None = None, shareable: bool = False) -> TableOne:
+    """Of the first `most` features.
+
+    With `shareable`, nothing can be traced to one patient: a class of under five patients gets
+    no quartiles, and the levels of under five patients are pooled.
+    """
+    features = table.schema.features[:most]
+    by_class = [np.flatnonzero(table.y == label) for label in range(len(table.schema.classes))]
+    lines: list[Line] = []
+    for feature, values in zip(features, table.X.T, strict=False):
+        make = _number_lines if feature.levels is None else _level_lines
+        lines += make(feature, values, by_class, table.groups if shareable else None)
+    counts = tuple(table.class_counts.tolist())
+    omitted = len(table.schema.features) - len(features)
+    return TableOne(table.schema.classes, counts, tuple(lines), omitted)
+
+
+def _number_lines(
+    feature: Feature,
+    values: NDArray[np.float64],
+    by_class: list[NDArray[np.intp]],
+    patients: NDArray[np.int64] | None,
+) -> Iterator[Line]:
+    is_known = ~np.isnan(values)
+    known, missing = values[is_known], float(1 - is_known.mean())
+    rows_by_class = [rows[is_known[rows]] for rows in by_class]
+    if len(known) and ((known == 0) | (known == 1)).all():  # yes or no
+        cells = [_share(int(values[rows].sum()), len(rows)) for rows in rows_by_class]
+        ones = int(known.sum())
+        yield Line(feature.name, "1", tuple(cells), missing, (len(known) - ones, ones))
+        return
+    cells = [
+        _quartiles(values[rows]) if len(rows) and not _too_few(patients, rows) else "–"
+        for rows in rows_by_class
+    ]
+    yield Line(feature.name, None, tuple(cells), missing, _histogram(known))
+
+
+def _level_lines(
+    feature: Feature,
+    values: NDArray[np.float64],
+    by_class: list[NDArray[np.intp]],
+    patients: NDArray[np.int64] | None,
+) -> Iterator[Line]:
+    levels = list(feature.levels or ())
+    codes = np.nan_to_num(values, nan=len(levels)).astype(np.int64)
+    counts = np.array([np.bincount(codes[rows], minlength=len(levels) + 1) for rows in by_class]).T
+    missing, counts = float(counts[-1].sum() / len(values)), counts[:-1]
+    rare = np.array([_too_few(patients, codes == level) for level in range(len(levels))])
+    if rare.any():
+        levels = [level for level, is_rare in zip(levels, rare, strict=True) if not is_rare]
+        levels.append("rare levels")
+        counts = np.vstack([counts[~rare], counts[rare].sum(axis=0)])
+    totals, distribution = counts.sum(axis=0).tolist(), tuple(counts.sum(axis=1).tolist())
+    for level, row in zip(levels, counts.tolist(), strict=True):
+        yield Line(feature.name, level, tuple(map(_share, row, totals)), missing, distribution)
+
+
+def _too_few(patients: NDArray[np.int64] | None, rows: NDArray[np.intp | np.bool_]) -> bool:
+    return patients is not None and len(pd.unique(patients[rows])) < _FEWEST_SHARED
+
+
+def _histogram(values: NDArray[np.float64]) -> tuple[int, ...]:
+    span = np.ptp(values) if len(values) else 0
+    if not span:
+        return (len(values),)
+    n_bins = int(span) + 1 if span < _BINS and not (values % 1).any() else _BINS
+    bins = np.minimum((values - values.min()) / span * n_bins, n_bins - 1).astype(np.int64)
+    return tuple(np.bincount(bins).tolist())
+
+
+def _quartiles(values: NDArray[np.float64]) -> str:
+    places = (len(values) - 1) * np.array([0.25, 0.5, 0.75])
+    quartiles = np.interp(places, np.arange(len(values)), np.sort(values))
+    low, median, high = map(_rounded, quartiles.tolist())
+    return f"{median} ({low} to {high})"
+
+
+def _rounded(value: float) -> str:
+    """Three significant digits, or whole numbers where there are more before the point."""
+    if abs(value) < 1e-40:  # a lab value of <0
+        return "0"
+    return f"{value:.0f}" if 999 < abs(value) < 1e9 else f"{value:.3g}"
+
+
+def _share(count: int, total: int) -> str:
+    return f"{count:,} ({_percent(count / total)})" if total else "–"
+
+
+def _percent(share: float) -> str:
+    if 0 < share < 0.01:
+        return "<1%"
+    return ">99%" if 0.99 < share < 1 else f"{share:.0%}"

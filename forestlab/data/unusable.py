@@ -1,0 +1,95 @@
+"""Why a column should not be a feature: ids, row numbers, names, dates, free text, constants."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forestlab.data import names
+from forestlab.data.cells import is_date
+from forestlab.data.levels import Levels
+from forestlab.data.limits import MAX_LEVELS
+
+EMPTY, CONSTANT = "empty", "the same in every row"
+ROW_NUMBER, ID, NAME = "a row number", "an id", "names or contact details"
+DATE, FREE_TEXT, STRAY = "dates or times", "free text", "unnamed and almost empty"
+
+
+def number_reason(name: str, values: NDArray[np.float64]) -> str | None:
+    filled = values[~np.isnan(values)]
+    is_constant = len(filled) > 0 and filled.min() == filled.max()
+    reason = _too_little(name, len(filled), len(values), is_constant)
+    if reason or is_constant:
+        return reason
+    found = names.words(name)
+    if found & names.DATE and filled.min() > 10_000:  # 20240131, or a spreadsheet's day count
+        return DATE
+    if (filled[:20] % 1).any() or (filled % 1).any():
+        is_key = found & names.ID and names.patient_likeness(name)
+        return ID if is_key and len(np.unique(filled)) > len(filled) / 3 else None
+    if found & names.CONTACT and filled.max() > 999:
+        return NAME
+    return _whole_number_reason(name, filled)
+
+
+def category_reason(name: str, levels: Levels) -> str | None:
+    counts = np.bincount(levels.codes[levels.codes >= 0], minlength=len(levels.names))
+    filled, different = int(counts.sum()), len(counts)
+    reason = _too_little(name, filled, len(levels.codes), different == 1)
+    if reason:
+        return reason
+    some = levels.names[:: max(1, different // 50)]
+    if sum(map(is_date, some)) > 0.7 * len(some):
+        return DATE
+    found = names.words(name)
+    is_varied = different > min(20, filled / 3) and different > 2
+    if is_varied and found & (names.NAME | names.CONTACT):
+        if different > filled / 3 or found <= names.NAME | names.PERSON | {"first", "last", "full"}:
+            return NAME
+    if is_varied and names.is_id_name(name):
+        return ID
+    if found & names.REMARK and (is_varied or filled < len(levels.codes) / 2):
+        return FREE_TEXT
+    is_unique = different >= 5 and different > (0.6 if different > 10 else 0.9) * filled
+    has_long_tail = different > 100 and (counts == 1).mean() > 0.5
+    if is_unique or has_long_tail or different > MAX_LEVELS:
+        is_code = [" " not in text and any(map(str.isdigit, text)) for text in some]
+        return ID if sum(is_code) > len(some) / 2 and different > 0.9 * filled else FREE_TEXT
+    return None
+
+
+def _too_little(name: str, filled: int, rows: int, is_constant: bool) -> str | None:
+    if not filled:
+        return EMPTY
+    if filled < rows / 20 and names.is_unnamed(name):
+        return STRAY
+    is_tick_box = 1 < filled <= 0.8 * rows  # an x, or nothing
+    return CONSTANT if is_constant and not is_tick_box else None
+
+
+def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
+    """Distinct values alone prove nothing: it takes the name, or a pattern that only a count has."""
+    distinct = np.unique(values)
+    rows, different = len(values), len(distinct)
+    found = names.words(name)
+    if names.is_id_name(name):
+        is_sure = found & (names.ID | names.PERSON_ID) or found & names.PERSON
+        if different > 2 and different > (min(20, rows / 3) if is_sure else 0.9 * rows):
+            return ROW_NUMBER if found & names.ROW and not is_sure else ID
+    is_measure = found & names.MEASURE or "(" in name
+    if different < 5 or is_measure:
+        return None
+    steps = np.diff(values)
+    if (steps == 1).all() and (values[0] in (0, 1) or rows >= 10):
+        return ROW_NUMBER
+    if different < 15:
+        return None
+    if (np.abs(steps) == 1).mean() > 0.8 and max((steps == 1).mean(), (steps == -1).mean()) > 0.7:
+        return ROW_NUMBER  # also one that starts again in each class
+    if different > 0.95 * rows:
+        is_dense = (np.diff(distinct) == 1).mean() > 0.7
+        is_ordered = rows >= 20 and (steps > 0).mean() > 0.95
+        is_label = distinct[0] >= 1e9 and len(str(int(distinct[0]))) == len(str(int(distinct[-1])))
+        return (
+            ID if is_dense or is_ordered or (is_label and distinct[-1] < 2 * distinct[0]) else None
+        )
+    counts_patients = values[0] in (0, 1) and np.isin(steps, (0, 1)).all() and different > rows / 10
+    return ID if counts_patients else None
