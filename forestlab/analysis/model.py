@@ -45,7 +45,7 @@ class Workspace:
         return Training.of(columns, self.table.y, len(self.schema.classes), self.table.groups)
 
     def adopt(self, settings: Settings, trees: Trees) -> None:
-        """Use these saved trees, and never regrow them, for all settings that share their growth."""
+        """Use these saved trees, never regrown, for all settings that share their growth."""
         growth = settings.growth(len(self.schema.features))
         self._saved[growth] = Grove(self.training, growth, trees)
 
@@ -137,7 +137,7 @@ class Model:
     def training(
         self, rows: NDArray[Any] | None = None, features: NDArray[Any] | None = None
     ) -> Training:
-        """Some rows and features, ready for `Forest.grow`. Classes keep their whole-table totals."""
+        """Some rows and features, for `Forest.grow`. Classes keep their whole-table totals."""
         table, whole = self.table, self._workspace.training
         assert whole is not None
         if rows is None and features is None:

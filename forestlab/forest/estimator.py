@@ -54,7 +54,7 @@ class _LevelCoder:
         return coded
 
 
-class ForestClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+class ForestClassifier(ClassifierMixin, BaseEstimator):
     """A random forest of exact Gini trees whose bootstrap draws whole patients within each class.
 
     Parameters
@@ -130,7 +130,7 @@ class ForestClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """A fitted copy with another n_estimators, ccp_alpha or voting, equal to a fresh fit."""
         viewed = copy.copy(self)
         viewed.forest_ = self._fitted.view(**changes)
-        vars(viewed).update(changes)
+        viewed.__dict__.update(changes)
         return viewed
 
     def to_sklearn(self) -> Any:

@@ -18,7 +18,7 @@ def _is_whole(value: Any, low: int, high: int = _MAX_INTEGER) -> bool:
 
 
 def _is_real(value: Any) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool) and abs(value) < 1e308
+    return isinstance(value, Real) and not isinstance(value, bool) and -1e308 < float(value) < 1e308
 
 
 def _is_max_features(value: Any) -> bool:
