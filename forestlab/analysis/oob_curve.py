@@ -79,18 +79,26 @@ def oob_curve(model: Model) -> OobCurve:
 
 
 def enough_trees(scored: NDArray[np.int64], wrong: NDArray[np.int64], noise: float) -> int | None:
-    """The count from which the error is never more than `noise` above where it ends.
+    """The count from which the smoothed error is never more than `noise` above where it ends.
 
     It must fall in the curve's first half: any curve stays near its end over its last few trees.
     """
     if len(scored) < _FEWEST_TREES_TO_JUDGE or not scored[-1]:
         return None
-    error = _share(wrong, scored)
-    ceiling = error[-(len(error) // 5) :].mean() + max(noise, 1 / scored[-1], _SMALLEST_GAIN)
+    error = _smoothed(wrong / np.maximum(scored, 1))
+    ceiling = error[-1] + max(noise, 1 / scored[-1], _SMALLEST_GAIN)
     is_settled = (error <= ceiling + 1e-12) & (scored >= _NEARLY_ALL * scored[-1])
     count = int(np.flatnonzero(~is_settled).max(initial=-1)) + 2
     unit = 1 if count < 10 else 5 if count < 50 else 10 if count < 100 else 50
     return -(-count // unit) * unit if count <= len(error) / 2 else None
+
+
+def _smoothed(error: NDArray[np.float64]) -> NDArray[np.float64]:
+    """At k trees, the mean from k/√2 to k√2: one borderline patient must not move the verdict."""
+    counts, sums = np.arange(1, len(error) + 1), np.append(0, np.cumsum(error))
+    first = np.ceil(counts / np.sqrt(2)).astype(int)
+    last = np.minimum(counts * np.sqrt(2), len(error)).astype(int)
+    return np.asarray((sums[last] - sums[first - 1]) / (last - first + 1))
 
 
 def _whole_curve(model: Model) -> OobCurve:

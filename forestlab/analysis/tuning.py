@@ -50,6 +50,10 @@ class Tuning:
             f"{wording.percent(np.nanmin(self.error))}."
         )
 
+    def suggests(self, model: Model) -> bool:
+        """Whether the model has the suggested settings."""
+        return self.suggested == model.settings.changed(max_features=model.features_per_split)
+
     def to_frame(self) -> pd.DataFrame:
         rows, columns = np.indices(self.error.shape).reshape(2, -1)
         return pd.DataFrame(
@@ -67,10 +71,15 @@ class Tuning:
 
 
 def tuning(model: Model) -> Tuning:
-    return search_start(model).run(_search_table)
+    return _start(model).run(_search_table)
 
 
-def search_start(model: Model) -> Model:
+def known_tuning(model: Model) -> Tuning | None:
+    """The same, if it has been computed."""
+    return _start(model).peek(_search_table)
+
+
+def _start(model: Model) -> Model:
     """The search ignores the two settings that it tries, so all their values share one result."""
     return model.with_settings(max_features="sqrt", ccp_alpha=0.0)
 

@@ -1,0 +1,127 @@
+"""How does the forest's answer change with one feature, and how does it differ by class?"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forestlab import wording
+from forestlab.analysis.model import Model
+from forestlab.analysis.sampling import some_rows
+from forestlab.data.table import Feature, Schema
+from forestlab.errors import InputError
+from forestlab.progress import track
+
+QUANTILES = (0.05, 0.25, 0.5, 0.75, 0.95)
+_GRID_VALUES = 24
+_MOST_ROWS = 600
+_MOST_CELLS = 2_000_000
+_CURVES = 60
+_TAIL = 0.01
+
+
+@dataclass(frozen=True, eq=False)
+class Dependence:
+    """Of the whole forest on the table's own rows: it describes the forest, and scores nothing."""
+
+    schema: Schema
+    feature: Feature
+    grid: NDArray[np.float64]  # the values tried, or the numbers of the levels
+    mean: NDArray[np.float64]  # (grid, classes): the partial dependence
+    averaged_rows: int
+    curves: NDArray[np.float64]  # (some of those rows, grid, classes)
+    curve_classes: NDArray[np.int64]  # their true classes
+    by_class: NDArray[np.float64]  # (classes, QUANTILES) of a number; (classes, grid) rows a level
+    dots: NDArray[np.float64]  # the averaged rows' own values
+    dot_classes: NDArray[np.int64]
+    n_rows: int
+    missing_rows: int
+    noun: str
+
+    @property
+    def grid_names(self) -> list[str]:
+        if levels := self.feature.levels:
+            return [levels[int(level)] for level in self.grid]
+        return [wording.number(value) for value in self.grid]
+
+    @property
+    def sentence(self) -> str:
+        return self.sentence_for(self.schema.positive_index)
+
+    def sentence_for(self, label: int) -> str:
+        """Holds names as they were typed."""
+        mean, names = self.mean[:, label], self.grid_names
+        subject = f"The average probability of {self.schema.classes[label]}"
+        if np.ptp(mean) < 1e-9:
+            return f"{subject} does not change with {self.feature.name}."
+        first, last = sorted((int(mean.argmin()), int(mean.argmax())))
+        return (
+            f"{subject} goes from {wording.percent(mean[first])} with {self.feature.name} set to "
+            f"{names[first]}, to {wording.percent(mean[last])} at {names[last]}."
+        )
+
+    def to_frame(self) -> pd.DataFrame:
+        """The partial dependence, and beside it a category's rows by class."""
+        classes = self.schema.classes
+        frame = pd.DataFrame(self.mean, columns=[f"mean p({name})" for name in classes])
+        frame.insert(0, "value", self.grid_names if self.feature.levels else self.grid)
+        if self.feature.levels:
+            frame[[f"rows of {name}" for name in classes]] = self.by_class.T.astype(int)
+        return frame
+
+
+def dependence(model: Model, feature: int) -> Dependence:
+    """Give each row each value of the feature in turn, and leave its other features as they are."""
+    table, described = model.table, model.schema.features[feature]
+    values = table.X[:, feature]
+    known = ~np.isnan(values)
+    if not known.any():
+        raise InputError(f"{described.name} has no values, so there is nothing to show.")
+    grid = _levels(values[known]) if described.levels else _values(values[known])
+    rows = some_rows(table.n_rows, min(_MOST_ROWS, max(_MOST_CELLS // table.X.shape[1], _CURVES)))
+    X, proba = table.X[rows].astype(np.float32), []
+    for value in track(grid, "Varying the feature", len(grid)):
+        X[:, feature] = value
+        proba.append(model.forest.predict_proba(X))
+    curves, drawn = np.stack(proba, axis=1), some_rows(len(rows), _CURVES)
+    by_class = [values[known & (table.y == label)] for label in range(curves.shape[2])]
+    return Dependence(
+        schema=model.schema,
+        feature=described,
+        grid=grid,
+        mean=curves.mean(axis=0),
+        averaged_rows=len(rows),
+        curves=curves[drawn],
+        curve_classes=table.y[rows][drawn],
+        by_class=np.array([_summary(own, grid, described) for own in by_class], float),
+        dots=values[rows],
+        dot_classes=table.y[rows],
+        n_rows=table.n_rows,
+        missing_rows=int((~known).sum()),
+        noun=wording.row_noun(table.n_rows, table.n_patients),
+    )
+
+
+def _levels(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The commonest, in the column's own order."""
+    levels, rows = np.unique(values, return_counts=True)
+    return np.sort(levels[np.argsort(-rows, kind="stable")[:_GRID_VALUES]])
+
+
+def _values(values: NDArray[np.float64]) -> NDArray[np.float64]:
+    """All of them if they are few; else half at even steps, and half where the rows are."""
+    if len(distinct := np.unique(values)) <= _GRID_VALUES:
+        return distinct
+    dense = np.quantile(values, np.linspace(_TAIL, 1 - _TAIL, _GRID_VALUES // 2 + 2))
+    if dense[0] == dense[-1]:  # nearly all rows share one value, so the rest are the story
+        dense = np.append(np.quantile(distinct, np.linspace(0, 1, _GRID_VALUES // 2)), dense[0])
+    return np.union1d(dense, np.linspace(dense.min(), dense.max(), _GRID_VALUES // 2))
+
+
+def _summary(
+    values: NDArray[np.float64], grid: NDArray[np.float64], feature: Feature
+) -> NDArray[np.float64]:
+    if feature.levels:
+        return np.asarray((values[:, None] == grid).sum(axis=0), float)
+    return np.quantile(values, QUANTILES) if len(values) else np.full(len(QUANTILES), np.nan)
