@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+from forestlab.analysis.case import Case
+from forestlab.analysis.explanation import Explanation, explanation
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data.table import Schema, Table
@@ -63,6 +65,10 @@ class Study:
     def with_threshold(self, threshold: float) -> "Study":
         """Call a patient positive from this probability up. Two classes only."""
         return Study(self.model, threshold=threshold)
+
+    def explain(self, row: int) -> Explanation:
+        """Each feature's share of a row's OOB probability of the positive class; rows from 0."""
+        return self.run(explanation, Case(row))
 
     def run(
         self, analysis: Callable[Concatenate[Model, P], R], *args: P.args, **kwargs: P.kwargs

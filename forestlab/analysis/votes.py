@@ -1,0 +1,96 @@
+"""What does each tree say about one patient?"""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from forestlab import wording
+from forestlab.analysis.case import Case, label_or_positive
+from forestlab.analysis.model import Model
+from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
+from forestlab.data.table import Schema
+from forestlab.forest.forest import Forest
+
+
+def tree_votes(
+    forest: Forest, X: NDArray[Any], trees: NDArray[np.int64], label: int
+) -> NDArray[np.float64]:
+    """(rows, trees): each tree's own probability of one class."""
+    grown = forest.trees
+    leaves = grown.node_starts[trees] + forest.leaves(X, trees)
+    if forest.settings.voting == "hard":
+        return np.asarray(grown.nodes["winner"][leaves] == label, np.float64)
+    first, count = (
+        grown.mix_starts[trees] + grown.nodes["mix"][leaves],
+        grown.nodes["n_mix"][leaves],
+    )
+    votes = np.zeros(leaves.shape)
+    for slot in range(count.max()):
+        at = first + np.minimum(slot, count - 1)
+        votes = np.where(grown.mixes["label"][at] == label, grown.mixes["share"][at], votes)
+    return votes
+
+
+@dataclass(frozen=True, eq=False)
+class Votes:
+    schema: Schema
+    case: Case
+    trees: NDArray[np.int64]  # those that never saw the patient
+    by_tree: NDArray[np.float64]  # (trees, classes)
+    hard: bool
+    outcome: int | None  # as recorded; None for a new patient
+
+    @property
+    def proba(self) -> NDArray[np.float64]:
+        return np.asarray(self.by_tree.mean(axis=0))
+
+    def called(self, threshold: float = DEFAULT_THRESHOLD) -> int:
+        return int(decide(self.proba[None], self.schema.positive_index, threshold)[0])
+
+    @property
+    def telling_label(self) -> int:
+        """The class to talk about: the positive one of two, or the likeliest of more."""
+        return self.schema.positive_index if len(self.schema.classes) == 2 else self.called()
+
+    def basis(self, label: int | None = None) -> str:
+        """Whose answer it is. Only winner-takes-all has votes to count."""
+        label = label_or_positive(self.schema, label)
+        trees = wording.count(len(self.trees), "tree")
+        if self.case.row is not None:
+            trees += " that never saw this patient (OOB)"
+        if self.hard:
+            return f"{int(self.by_tree[:, label].sum()):,} of the votes of the {trees}."
+        return f"The average of the {trees}."
+
+    def verdict(self, name: str, threshold: float = DEFAULT_THRESHOLD) -> str:
+        classes, called = self.schema.classes, self.called(threshold)
+        subject = f"{name}, with your changes," if self.case.changes else name
+        text = f"The forest calls {name if self.outcome is None else subject} “{classes[called]}”"
+        if threshold != DEFAULT_THRESHOLD:
+            text += f" at your threshold of {wording.percent(threshold)}"
+        if self.outcome is None or self.case.changes:
+            return f"{text}."
+        if called == self.outcome:
+            return f"{text}, and the recorded outcome agrees."
+        return f"{text}, but the recorded outcome is “{classes[self.outcome]}”."
+
+    def to_frame(self) -> pd.DataFrame:
+        frame = pd.DataFrame(self.by_tree, columns=[f"p({name})" for name in self.schema.classes])
+        frame.insert(0, "tree", self.trees + 1)
+        return frame
+
+
+def votes(model: Model, case: Case) -> Votes:
+    X, trees = case.values(model)[None], case.voters(model)
+    labels = range(len(model.schema.classes))
+    return Votes(
+        schema=model.schema,
+        case=case,
+        trees=trees,
+        by_tree=np.column_stack([tree_votes(model.forest, X, trees, k)[0] for k in labels]),
+        hard=model.settings.voting == "hard",
+        outcome=None if case.row is None else int(model.table.y[case.row]),
+    )
