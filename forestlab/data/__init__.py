@@ -3,6 +3,7 @@
 from forestlab.data.audit import audit
 from forestlab.data.build import BY_HAND, build_table, load_table
 from forestlab.data.choices import Choices
+from forestlab.data.messages import Note
 from forestlab.data.patients import id_key
 from forestlab.data.replay import NewRows, apply_schema
 from forestlab.data.samples import SAMPLES, Sample, load_sample
@@ -10,7 +11,6 @@ from forestlab.data.source import Readable, Source, read_bytes, read_source
 from forestlab.data.summary import describe, subgroup, subgroup_names
 from forestlab.data.table import Feature, Schema, Table
 from forestlab.data.table_one import TableOne, table_one
-from forestlab.data.wording import Note
 
 __all__ = [
     "BY_HAND",

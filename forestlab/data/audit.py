@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from forestlab import wording
 from forestlab.data import names
+from forestlab.data.messages import Note, number_text, quoted, quoted_list
 from forestlab.data.patients import repeat_columns
 from forestlab.data.table import Table
-from forestlab.data.wording import Note, counted, listed, number_text, quoted, quoted_list
 
 _FEW_PATIENTS = 10
 _MISSING_CODES = (-9999, -999, -99, -88, -9, -1, 88, 99, 888, 999, 8888, 9999, 99999, 999999)
@@ -144,8 +145,8 @@ def _duplicates(table: Table) -> Iterator[Note]:
     hashes = np.zeros(table.n_rows, dtype=np.uint64)
     for values in table.X.T:
         hashes = hashes * np.uint64(1_000_003) + pd.util.hash_array(values + 0.0)
-    rows = pd.DataFrame({"features": hashes, "patient": table.groups})
-    rows = rows[~np.isnan(table.X).all(axis=1)]
+    has_values = ~np.isnan(table.X).all(axis=1)
+    rows = pd.DataFrame({"features": hashes[has_values], "patient": table.groups[has_values]})
     copies = int(rows.duplicated("features").sum())
     if copies and _chance_matches(table) < copies / 100:
         across = int(rows.drop_duplicates().duplicated("features").sum())
@@ -156,7 +157,7 @@ def _duplicates(table: Table) -> Iterator[Note]:
             else "They belong to the same patients, who count for more than they should."
         )
         verb = "repeats" if copies == 1 else "repeat"
-        yield Note(f"{counted(copies, 'row')} {verb} another row in every feature. {advice}")
+        yield Note(f"{wording.count(copies, 'row')} {verb} another row in every feature. {advice}")
 
 
 def _chance_matches(table: Table) -> float:
@@ -179,7 +180,7 @@ def _missing_codes(table: Table) -> Iterator[Note]:
     ]
     if found:
         yield Note(
-            f"Likely codes for a missing value: {listed(found)}. "
+            f"Likely codes for a missing value: {wording.listing(found)}. "
             "They are read as real numbers, so empty those cells if they are not."
         )
 
@@ -199,13 +200,13 @@ def _tiny_classes(table: Table) -> Iterator[Note]:
     n_classes = len(table.schema.classes)
     patients = np.bincount(np.unique(table.groups * n_classes + table.y) % n_classes)
     tiny = [
-        f"{quoted(name)} has {counted(int(count), 'patient')}"
+        f"{quoted(name)} has {wording.count(int(count), 'patient')}"
         for name, count in zip(table.schema.classes, patients, strict=False)
         if count < _FEW_PATIENTS
     ]
     if tiny:
         yield Note(
-            f"Too few to learn or to score reliably: {listed(tiny)}. "
+            f"Too few to learn or to score reliably: {wording.listing(tiny)}. "
             "Check the spelling, or join small classes into one.",
             column=table.schema.label,
         )

@@ -6,18 +6,19 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from forestlab import wording
 from forestlab.data import notes as tell
 from forestlab.data.choices import Choices
 from forestlab.data.column import Column
 from forestlab.data.levels import Levels, find_levels
 from forestlab.data.limits import MAX_LEVELS
+from forestlab.data.messages import Note, quoted
 from forestlab.data.numbers import Numbers
 from forestlab.data.outcome import choose_positive, code_outcome, cut_outcome, guess_outcome
 from forestlab.data.patients import guess_patient, number_patients
 from forestlab.data.source import Readable, Source, read_source
 from forestlab.data.table import Feature, Schema, Table
 from forestlab.data.unusable import EMPTY, category_reason, number_reason
-from forestlab.data.wording import Note, counted, listed, quoted
 from forestlab.errors import InputError
 
 BY_HAND, PATIENT = "left out by hand", "the patient column"
@@ -83,6 +84,14 @@ def _roles(source: Source, choices: Choices, ignore: set[str]) -> tuple[Column, 
     return label, patient
 
 
+def _side_by_side(columns: list[NDArray[np.float64]]) -> NDArray[np.float64]:
+    """As np.column_stack, but in blocks of rows that stay in the processor's cache."""
+    X = np.empty((len(columns[0]), len(columns)))
+    for start in range(0, len(X), 2048):
+        X[start : start + 2048] = np.array([values[start : start + 2048] for values in columns]).T
+    return X
+
+
 class _ColumnReader:
     """Reads columns as the choices say, and collects the notes about them."""
 
@@ -133,13 +142,14 @@ class _ColumnReader:
                 values.append(result[1])
         if not features:
             reasons = [
-                f"{counted(n, 'column')} ({why})" for why, n in Counter(ignored.values()).items()
+                f"{wording.count(n, 'column')} ({why})"
+                for why, n in Counter(ignored.values()).items()
             ]
             raise InputError(
                 f"No usable feature is left beside the outcome {quoted(label.name)}. Left out: "
-                f"{listed(reasons, 10)}."
+                f"{wording.listing(reasons, 10)}."
             )
-        return tuple(features), np.ascontiguousarray(np.array(values).T), ignored
+        return tuple(features), _side_by_side(values), ignored
 
     def _stands(self, name: str, reason: str | None) -> bool:
         """Whether the reason for leaving a column out holds against the user's choices."""

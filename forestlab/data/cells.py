@@ -21,8 +21,10 @@ _DATE = re.compile(
 )
 
 
-def tidy(text: str) -> str:
+def tidy(text: str | None) -> str:
     """Without padding, invisible characters, or the quotes left after ', ' in a CSV."""
+    if not text:
+        return ""
     if not (text.isascii() and text.isprintable()):
         text = unicodedata.normalize("NFC", _INVISIBLE.sub("", text))
     text = text.strip()

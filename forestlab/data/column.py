@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 
 from forestlab.data.cells import COMMON_MISSING, tidy
 from forestlab.data.numbers import LARGEST, Numbers, parse_numbers, reads_either_way
+from forestlab.data.strings import has_character
 
-_COMMON_MISSING = pa.array(COMMON_MISSING, pa.large_string())
-_NO_TEXT = pa.scalar(None, pa.large_string())
+_COMMON_MISSING = pa.array(COMMON_MISSING, pa.string())
+_NO_TEXT = pa.scalar(None, pa.string())
 _FEW_NUMBERS = 10  # up to here the numbers may be codes, among which a word is one more code
 
 
@@ -27,8 +28,8 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
         """The column's tidy texts, missing marks included, and each row's index into them."""
-        encoded = self.cells.cast(pa.large_string()).dictionary_encode(null_encoding="encode")
-        texts = [tidy(text or "") for text in encoded.dictionary.to_pylist()]
+        encoded = self.cells.cast(pa.string()).dictionary_encode(null_encoding="encode")
+        texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
         return texts, encoded.indices.to_numpy()
 
     def text(self, row: int) -> str:
@@ -56,11 +57,11 @@ class Column:
         exact = ~np.isnan(numbers.values)
         if numbers.bounded is not None:
             exact &= ~numbers.bounded
-        if not exact.any() or numbers.unreadable is None:
+        if numbers.unreadable is None or not exact.any():
             return bool(exact.any())
         texts, codes = self.distinct
-        words = np.unique(codes[numbers.unreadable], return_counts=True)[1]
-        words = words[[not _is_numeral(texts[c]) for c in np.unique(codes[numbers.unreadable])]]
+        found, counts = np.unique(codes[numbers.unreadable], return_counts=True)
+        words = counts[[not _is_numeral(texts[code]) for code in found]]
         different = len(np.unique(numbers.values[exact]))
         if different > _FEW_NUMBERS and len(words) <= different / 3:
             return True
@@ -70,38 +71,36 @@ class Column:
         return bool(words.sum() <= max(read / 50, read >= 10))
 
     def _bare_numbers(self) -> Numbers | None:
-        if not pa.types.is_large_string(self.cells.type):
+        if not pa.types.is_string(self.cells.type):
             return Numbers(self.cells.cast(pa.float64(), safe=False).to_numpy(False))
         values = _floats(self.cells)
         if values is not None:
             return Numbers(values)
-        cells = pc.if_else(pc.is_in(self.cells, _COMMON_MISSING), _NO_TEXT, self.cells)
+        if len(self.cells) > 1000 and len(self.cells.slice(0, 1000).unique()) < 100:
+            return None  # few different texts are read sooner one by one
+        marks = pc.is_in(self.cells, _COMMON_MISSING)
+        cells = pc.if_else(marks, _NO_TEXT, self.cells) if marks.true_count else self.cells
         values = _floats(cells)
         if values is not None:
             return Numbers(values)
+        if has_character(cells, "."):
+            return None
         values = _floats(pc.replace_substring(cells, ",", "."))
-        if values is not None and self.proves(","):
-            return None if self.has_text(".") else Numbers(values, ",")
-        return None
-
-    def has_text(self, part: str) -> bool:
-        is_text = pa.types.is_large_string(self.cells.type)
-        return is_text and bool(pc.any(pc.match_substring(self.cells, part)).as_py())
+        return Numbers(values, ",") if values is not None and self.proves(",") else None
 
     def proves(self, decimal: str) -> bool:
         """Whether a cell has `decimal` where it cannot be a thousands separator."""
-        if not pa.types.is_large_string(self.cells.type):
+        if not has_character(self.cells, decimal):
             return False
-        marked = self.cells.filter(pc.match_substring(self.cells, decimal))
-        texts = (cell.as_py() for cell in marked)
-        return any(text != decimal and not reads_either_way(text) for text in texts)
+        texts = (cell.as_py() or "" for cell in self.cells)
+        return any(decimal in text != decimal and not reads_either_way(text) for text in texts)
 
 
 def _floats(cells: pa.Array) -> NDArray[np.float64] | None:
     try:
         # A failing cast goes through every cell, slowly, so try a few first.
         if len(cells) > 1000:
-            cells.slice(0, 100).cast(pa.float64())
+            cells.slice(0, 200).cast(pa.float64())
         values: NDArray[np.float64] = cells.cast(pa.float64()).to_numpy(zero_copy_only=False)
     except pa.ArrowInvalid:
         return None

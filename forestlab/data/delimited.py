@@ -5,15 +5,18 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from typing import Any
 
 import chardet
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv as arrow_csv
+from numpy.typing import NDArray
 
-from forestlab.data.grid import Grid, joined
-from forestlab.data.limits import MARGIN_ROWS, MAX_BYTES, MAX_COLUMNS, check_shape
+from forestlab.data.grid import Grid
+from forestlab.data.limits import MARGIN_ROWS, MAX_BYTES, MAX_COLUMNS, check_shape, exceeded
+from forestlab.data.strings import has_character
 from forestlab.errors import InputError
 
 _ENCODINGS = (
@@ -21,50 +24,44 @@ _ENCODINGS = (
     *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
 )
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since commas also stand inside numbers
-_SEP_LINE = re.compile(r'"?sep=(.)"?[^\w\n]*\n', re.IGNORECASE)
-_HEAD_CHARS, _HEAD_ROWS = 2**21, 100
+_SEP_LINE = re.compile(rb'"?sep=([\t;|,: ])"?[^\w\r\n]*(\r\n?|\n)', re.IGNORECASE)
+_HEAD_BYTES, _HEAD_ROWS = 2**21, 100
 
 csv.field_size_limit(MAX_BYTES)
 
 
 def read_delimited(data: bytes) -> Grid:
-    text = _decoded(data)
-    if "\r" in text:
-        text = re.sub(r"\r\r?\n?", "\n", text) if "\r\r\n" in text else _unix_lines(text)
-    text = text.replace("\0", "").rstrip("\n\x1a")
-    declared = _SEP_LINE.match(text)
-    if declared and declared[1] in _SEPARATORS + " :":
-        text, candidates = text[declared.end() :], declared[1]
-    else:
-        declared, candidates = None, _SEPARATORS
-    if not text or text.isspace():
+    data = _as_utf8(data)
+    if b"\r\r\n" in data[:_HEAD_BYTES]:  # Python's csv module on Windows
+        data = data.replace(b"\r\r\n", b"\n")
+    declared = _SEP_LINE.match(data)
+    if declared:
+        data = data[declared.end() :]
+    if not data or data.isspace():
         raise InputError("The file is empty.")
-    separator, width = _shape(text[:_HEAD_CHARS], candidates)
-    lines = text.count("\n") + 1
-    # A quoted cell may hold a line break, so with quotes only parsing can count the rows.
-    check_shape(1 if '"' in text else lines - text.count("\n\n"), width, MARGIN_ROWS)
-    grid = _parse(text, separator, width, first_row=2 if declared else 1)
-    if grid.n_rows < lines:
-        _check_quotes(text, grid, separator)
+    head = data[:_HEAD_BYTES].decode(errors="ignore")
+    separator, width = _shape(head, declared[1].decode() if declared else _SEPARATORS)
+    check_shape(1, width)
+    grid = _parse(data, separator, width, first_row=2 if declared else 1)
+    if b'"' in data and any(has_character(cells, end) for cells in grid.columns for end in "\n\r"):
+        _check_quotes(data.decode(), grid.first_row, separator)
     return grid
 
 
-def _decoded(data: bytes) -> str:
-    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=len(data))["encoding"]
+def _as_utf8(data: bytes) -> bytes:
+    examined = 2**16 if data.isascii() else len(data)
+    encoding = chardet.detect(data, include_encodings=_ENCODINGS, max_bytes=examined)["encoding"]
     if encoding is None:
         raise InputError(
             "The file is not a table: it holds binary data, as a picture or a PDF does. "
             "Use a CSV, Excel or Parquet file."
         )
-    return data.decode(encoding, errors="replace")
+    return data if encoding == "ascii" else data.decode(encoding, errors="replace").encode()
 
 
-def _unix_lines(text: str) -> str:
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _records(text: str, separator: str, strict: bool = False) -> "csv._reader":
-    return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
+def _records(text: str, separator: str, strict: bool = False) -> Any:
+    lines = io.StringIO(text, newline=None)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
 
 
 def _shape(head: str, candidates: str) -> tuple[str, int]:
@@ -88,27 +85,32 @@ def _evenness(head: str, separator: str) -> tuple[float, int]:
     return (split + count) / (2 * total), width
 
 
-def _parse(text: str, separator: str, width: int, first_row: int) -> Grid:
+def _parse(data: bytes, separator: str, width: int, first_row: int) -> Grid:
     """Arrow takes the rows of the usual width; the others are put back in their places."""
     odd_rows: dict[int, str] = {}
 
     def set_aside(row: arrow_csv.InvalidRow) -> str:
         odd_rows[row.number - 1] = row.text
-        return "skip" if _fits(row.number, max(width, row.actual_columns)) else "error"
+        return "error" if exceeded(row.number, row.actual_columns, MARGIN_ROWS) else "skip"
 
     names = [str(index) for index in range(width)]
     batches, n_rows = [], 0
     try:
         for batch in arrow_csv.open_csv(
-            pa.BufferReader((text + "\n").encode()),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**23),
+            pa.BufferReader(data if b"\n" in data else data + b"\n"),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**26),
             arrow_csv.ParseOptions(
                 delimiter=separator,
-                newlines_in_values=True,
+                newlines_in_values=b'"' in data,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
             ),
-            arrow_csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
+            arrow_csv.ConvertOptions(
+                column_types=dict.fromkeys(names, pa.string()),
+                check_utf8=False,
+                null_values=[""],
+                strings_can_be_null=True,
+            ),
         ):
             batches.append(batch)
             n_rows += batch.num_rows
@@ -120,64 +122,53 @@ def _parse(text: str, separator: str, width: int, first_row: int) -> Grid:
             'The file cannot be split into rows. Look for a quotation mark (") that is never '
             f"closed, or for a line with more than the limit of {MAX_COLUMNS:,} columns."
         ) from None
-    pieces = [batch.column(index) for index in range(width) for batch in batches]
-    if not odd_rows and n_rows:
-        return Grid(joined(pieces), n_rows, width, np.full(n_rows, width), separator, first_row)
-    return _with_odd_rows(pieces, n_rows, width, odd_rows, separator, first_row)
-
-
-def _fits(rows: int, columns: int) -> bool:
-    try:
-        check_shape(rows, columns, MARGIN_ROWS)
-    except InputError:
-        return False
-    return True
+    schema = pa.schema(dict.fromkeys(names, pa.string()))
+    chunked = pa.Table.from_batches(batches, schema).columns
+    del batches
+    columns = [chunked.pop(0).combine_chunks() for _ in names]  # frees each one's pieces
+    widths = np.full(n_rows + len(odd_rows), width)
+    if odd_rows:
+        columns = _with_odd_rows(columns, odd_rows, separator, widths)
+    return Grid(columns, first_row, separator, widths)
 
 
 def _with_odd_rows(
-    pieces: list[pa.Array],
-    n_usual: int,
-    width: int,
-    odd_rows: dict[int, str],
-    separator: str,
-    first_row: int,
-) -> Grid:
-    n_rows = n_usual + len(odd_rows)
+    columns: list[pa.Array], odd_rows: dict[int, str], separator: str, widths: NDArray[np.int64]
+) -> list[pa.Array]:
+    """Also writes the odd rows' widths into `widths`."""
     odd = np.fromiter(odd_rows, dtype=np.int64)
-    records = pa.array(
-        (next(_records(line, separator), []) for line in odd_rows.values()),
-        pa.large_list(pa.large_string()),
-    )
-    widths = np.full(n_rows, width)
+    split = (next(_records(line, separator), []) for line in odd_rows.values())
+    records = pa.array(split, pa.list_(pa.string()))
     widths[odd] = pc.list_value_length(records).to_numpy()
-    n_columns = int(widths.max(initial=width))
-    check_shape(n_rows, n_columns, MARGIN_ROWS)
-    pool = joined([*pieces, records.values, pa.array([""], pa.large_string())])
-    places = np.full((n_columns, n_rows), len(pool) - 1, dtype=np.int32)
-    usual = np.delete(np.arange(n_rows), odd)
-    places[:width, usual] = np.arange(width * n_usual, dtype=np.int32).reshape(width, n_usual)
-    fields = np.arange(len(records.values))
-    record = np.repeat(np.arange(len(odd)), widths[odd])
-    places[fields - records.offsets.to_numpy()[record], odd[record]] = width * n_usual + fields
-    return Grid(pool.take(places.ravel()), n_rows, n_columns, widths, separator, first_row)
+    n_columns = max(len(columns), int(widths.max()))
+    check_shape(len(widths), n_columns, MARGIN_ROWS)
+    fields = pa.concat_arrays([records.values, pa.array([""])])
+    starts, odd_widths = records.offsets.to_numpy()[:-1], widths[odd]
+    order = pa.array(np.argsort(np.concatenate([np.delete(np.arange(len(widths)), odd), odd])))
+    columns += [pa.repeat("", len(columns[0]))] * (n_columns - len(columns))
+    for index, column in enumerate(columns):
+        extra = fields.take(np.where(index < odd_widths, starts + index, len(fields) - 1))
+        columns[index] = pa.concat_arrays([column, extra]).take(order)
+    return columns
 
 
-def _check_quotes(text: str, grid: Grid, separator: str) -> None:
+def _check_quotes(text: str, first_row: int, separator: str) -> None:
     """A stray quotation mark swallows the rows after it into one cell."""
     records, line = _records(text, separator, strict=True), 0
-    try:
-        for record in records:
-            breaks = records.line_num - line - 1
-            if breaks and len(record) > 3:
-                swallowed = breaks * (len(record) - 1)  # by a pair of ditto marks
-                if any(cell.count(separator) == swallowed for cell in record if "\n" in cell):
-                    break
-            line = records.line_num
-        else:
+    while True:
+        try:
+            record = next(records)
+        except StopIteration:
             return
-    except csv.Error:
-        pass
+        except csv.Error as error:
+            if records.line_num > line + 1 or "end of data" in str(error):
+                break
+            record = []  # text after a closing quote, which Arrow keeps
+        swallowed = (records.line_num - line - 1) * (len(record) - 1)  # by a pair of ditto marks
+        if swallowed > 1 and any(c.count(separator) == swallowed for c in record if "\n" in c):
+            break
+        line = records.line_num
     raise InputError(
-        f'Line {line + grid.first_row:,} has a quotation mark (") that is not closed, so the '
+        f'Line {line + first_row:,} has a quotation mark (") that is not closed, so the '
         "rows after it run together. Remove it, or save the table again from your spreadsheet."
     )

@@ -4,6 +4,7 @@ import io
 
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from forestlab.data.limits import check_bytes, check_shape
 from forestlab.errors import InputError
@@ -19,18 +20,26 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         check_shape(metadata.num_rows, metadata.num_columns)
         groups = map(metadata.row_group, range(metadata.num_row_groups))
         check_bytes(sum(group.total_byte_size for group in groups), unpacked=True)
-        batches, size = [], 0
-        file = parquet.ParquetFile(io.BytesIO(data))
-        for batch in file.iter_batches(batch_size=1024):  # repeated values unpack further still
-            batches.append(batch)
-            size += batch.nbytes
+        check_bytes(metadata.num_rows * metadata.num_columns, unpacked=True)
+        schema = metadata.schema.to_arrow_schema()
+        file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=schema.names)
+        tables, size = [], 0
+        for batch in file.iter_batches(batch_size=4096):  # repeated values unpack further still
+            size += sum(map(_unpacked_size, batch.columns))
             check_bytes(size, unpacked=True)
-        frame: pd.DataFrame = pa.Table.from_batches(batches, file.schema_arrow).to_pandas()
+            tables.append(pa.Table.from_batches([batch]).cast(schema))
+        frame: pd.DataFrame = pa.concat_tables(tables or [schema.empty_table()]).to_pandas()
     except (InputError, MemoryError):
         raise
     except Exception:  # damage also shows as errors from the JSON that pandas stores inside
         raise InputError("The Parquet file is damaged and cannot be opened.") from None
     return frame
+
+
+def _unpacked_size(cells: pa.Array) -> int:
+    if not pa.types.is_dictionary(cells.type):
+        return int(cells.nbytes)
+    return int(pc.sum(pc.binary_length(cells.dictionary).take(cells.indices)).as_py() or 0)
 
 
 def frame_columns(frame: pd.DataFrame) -> list[tuple[str, pa.Array, bool]]:
@@ -56,5 +65,5 @@ def _cells(series: pd.Series) -> pa.Array:
         cells = pa.array(series.astype("float32") if series.dtype == "float16" else series)
     else:
         texts = series.astype("str").where(series.notna(), "")
-        cells = pa.array(texts, pa.large_string())
+        cells = pa.array(texts).cast(pa.string())
     return cells.combine_chunks() if isinstance(cells, pa.ChunkedArray) else cells

@@ -1,8 +1,6 @@
 """Every cell of a text file or a sheet, before the table is found among them."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -10,31 +8,33 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from forestlab.data.cells import tidy
+from forestlab.data.strings import characters, is_filled
 
 
-@dataclass(frozen=True, eq=False)
 class Grid:
-    cells: pa.Array  # trimmed text, column after column
-    n_rows: int
-    n_columns: int
-    widths: NDArray[np.int64] | None = None  # the fields on each row of a text file
-    separator: str | None = None
-    first_row: int = 1  # the number that the user's editor shows for row 0
+    def __init__(
+        self,
+        columns: Iterable[pa.Array],
+        first_row: int,
+        separator: str | None = None,
+        widths: NDArray[np.int64] | None = None,
+    ) -> None:
+        self.columns = [_trimmed(column) for column in columns]
+        self.first_row = first_row  # the number that the user's editor shows for row 0
+        self.separator = separator
+        self.widths = widths  # the fields on each row of a text file
+        self.filled = np.array([is_filled(column) for column in self.columns]).T  # (rows, columns)
 
-    @cached_property
-    def filled(self) -> NDArray[np.bool_]:
-        """(rows, columns)"""
-        lengths: NDArray[np.int64] = pc.binary_length(self.cells).to_numpy()
-        return (lengths > 0).reshape(self.n_columns, self.n_rows).T
+    def texts(self, rows: Sequence[int], columns: Iterable[int]) -> list[list[str]]:
+        wanted = pa.array(rows, pa.int64())
+        cells = [map(tidy, self.columns[index].take(wanted).to_pylist()) for index in columns]
+        return [list(row) for row in zip(*cells, strict=True)]
 
-    def column(self, index: int) -> pa.Array:
-        return self.cells.slice(index * self.n_rows, self.n_rows)
-
-    def texts(self, rows: Sequence[int], columns: Sequence[int]) -> list[list[str]]:
-        places = np.add.outer(np.array(rows, int), np.array(columns, int) * self.n_rows)
-        flat = [tidy(text) for text in self.cells.take(places.ravel()).to_pylist()]
-        return [flat[at * len(columns) : (at + 1) * len(columns)] for at in range(len(rows))]
+    def row(self, row: int, columns: Iterable[int] | None = None) -> list[str]:
+        chosen = self.columns if columns is None else [self.columns[index] for index in columns]
+        return [tidy(column[row].as_py()) for column in chosen]
 
 
-def joined(pieces: Sequence[pa.Array]) -> pa.Array:
-    return pc.utf8_trim_whitespace(pa.concat_arrays(pieces))
+def _trimmed(cells: pa.Array) -> pa.Array:
+    lowest = characters(cells).view(np.int8).min(initial=127)  # all but ASCII is negative
+    return cells if lowest > ord(" ") else pc.utf8_trim_whitespace(cells)

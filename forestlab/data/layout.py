@@ -9,13 +9,13 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from forestlab import wording
 from forestlab.data.cells import is_missing
 from forestlab.data.grid import Grid
-from forestlab.data.limits import MARGIN_ROWS
-from forestlab.data.wording import Note, counted, listed
+from forestlab.data.messages import Note
 from forestlab.errors import InputError
 
-_SAMPLED_COLUMNS = 60
+_SAMPLED_ROWS, _SAMPLED_COLUMNS = 150, 60
 _NUMERIC = re.compile(r"[<>≤≥=]{0,2} ?[-+−]?[$€£]?[.,]?\d")
 _SUMMARY = re.compile(
     r"(grand |sub|column )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|mean|average|avg"
@@ -38,18 +38,19 @@ class _Sample:
     def __init__(self, grid: Grid, rows: NDArray[np.intp]) -> None:
         self.grid = grid
         self.fullness = grid.filled.sum(axis=1)
-        head = rows[:MARGIN_ROWS]
+        head = rows[:_SAMPLED_ROWS]
         self.most = int(self.fullness[head].max())
         self.full_rows = head[self.fullness[head] > self.most / 2].tolist()
         used = np.flatnonzero(grid.filled[head].any(axis=0)).tolist()
         half = _SAMPLED_COLUMNS // 2
         self.columns = used if len(used) <= 2 * half else used[:half] + used[-half:]
         body = head[self.fullness[head] > min(1, self.most - 1)].tolist()
-        later = grid.texts(body[max(1, len(body) // 3) :] or body, self.columns)
+        spread = body[max(1, len(body) // 3) :: 1 + len(body) // 60]
+        later = grid.texts(spread or body, self.columns)
         self.numeric = [_mostly_numbers(cells) for cells in zip(*later, strict=True)]
 
     def cells(self, row: int) -> list[str]:
-        return self.grid.texts([row], self.columns)[0]
+        return self.grid.row(row, self.columns)
 
     def numbers_and_words(self, row: int) -> tuple[int, int]:
         """What the row holds in the columns of numbers."""
@@ -62,7 +63,7 @@ class _Sample:
         return numbers > words
 
     def recurs(self, text: str, column: int) -> bool:
-        return bool(pc.sum(pc.equal(self.grid.column(column), text)).as_py() > 1)
+        return bool(pc.equal(self.grid.columns[column], text).true_count > 1)
 
 
 def find_layout(grid: Grid) -> Layout:
@@ -73,11 +74,15 @@ def find_layout(grid: Grid) -> Layout:
     header = _header_row(sample)
     if header is None:
         start = _first_data_row(sample, rows)
-        names, top, body = [""] * grid.n_columns, start, rows[rows >= start]
+        names, top, body = [""] * len(grid.columns), start, rows[rows >= start]
         notes = [Note('The file has no header, so its columns are named "column 1" and so on.')]
     else:
         names, top, body = _names_and_body(sample, header, rows)
-        notes = _skipped(grid, np.setdiff1d(rows[rows > header], body), "of units or headings")
+        notes = _skipped(
+            grid,
+            np.setdiff1d(rows[rows > header], body, assume_unique=True),
+            "of units or headings",
+        )
     end = _end_of_data(sample, body)
     notes += _skipped(grid, rows[rows < top], "above the table")
     notes += _skipped(grid, body[end:], "of totals or notes under the table")
@@ -165,13 +170,12 @@ def _names_and_body(
 ) -> tuple[list[str], int, NDArray[np.intp]]:
     """The names, the header's first row, and the rows under it."""
     grid, top = sample.grid, header
-    every_column = range(grid.n_columns)
-    names = grid.texts([header], every_column)[0]
+    names = grid.row(header)
     body = _without_repeats(sample, header, rows[rows > header])
     if header and sample.fullness[header - 1] > 1:
-        names = _stacked(grid.texts([header - 1], every_column)[0], names, names)
+        names = _stacked(grid.row(header - 1), names, names)
     while len(body) > 1 and body[0] <= header + 2 and _is_units(sample, body[0]):
-        names = _stacked(names, grid.texts([body[0]], every_column)[0], names)
+        names = _stacked(names, grid.row(body[0]), names)
         body = body[1:]
     return names, top, body
 
@@ -182,7 +186,7 @@ def _is_units(sample: _Sample, row: int) -> bool:
         return False
     cells = zip(sample.cells(row), sample.columns, sample.numeric, strict=True)
     return not any(
-        sample.recurs(cell, column) and cell != sample.grid.texts([row - 1], [column])[0][0]
+        sample.recurs(cell, column) and cell != sample.grid.row(row - 1, [column])[0]
         for cell, column, numeric in cells
         if not numeric and not is_missing(cell)
     )
@@ -202,17 +206,17 @@ def _stacked(upper: list[str], lower: list[str], names: list[str]) -> list[str]:
 
 def _without_repeats(sample: _Sample, header: int, body: NDArray[np.intp]) -> NDArray[np.intp]:
     """Files pasted together repeat their header."""
-    repeats = body
+    repeats = body[sample.fullness[body] == sample.fullness[header]]
     for cell, column in zip(sample.cells(header), sample.columns, strict=True):
         if len(repeats):
-            same = pc.equal(sample.grid.column(column).take(repeats), cell)
+            same = pc.equal(sample.grid.columns[column].take(repeats).fill_null(""), cell)
             repeats = repeats[same.to_numpy(zero_copy_only=False)]
-    return body if sample.is_data(header) else np.setdiff1d(body, repeats, assume_unique=True)
+    return body if sample.is_data(header) else np.delete(body, np.searchsorted(body, repeats))
 
 
 def _end_of_data(sample: _Sample, body: NDArray[np.intp]) -> int:
     """How many rows of `body` are left without the totals and notes at its end."""
-    tail = max(1, len(body) - MARGIN_ROWS)
+    tail = max(1, len(body) - _SAMPLED_ROWS)
     gaps = np.flatnonzero(np.diff(body[tail - 1 :]) > 1) + tail
     end = len(body)
     while end > tail and _is_footer(sample, body[end - 1], bool((gaps < end).any())):
@@ -222,7 +226,7 @@ def _end_of_data(sample: _Sample, body: NDArray[np.intp]) -> int:
 
 def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:
     columns = np.flatnonzero(sample.grid.filled[row])[:3].tolist()
-    cells = sample.grid.texts([row], columns)[0]
+    cells = sample.grid.row(row, columns)
     first, column = cells[0], columns[0]
     if _SUMMARY.fullmatch(first):
         return not sample.recurs(first, column) and not _has_level(sample, row)
@@ -252,10 +256,10 @@ def _is_bare_total(sample: _Sample, rows: NDArray[np.intp]) -> bool:
     last = int(rows[-1])
     if sample.fullness[last] >= sample.fullness[rows[-20:-1]].max() or _has_level(sample, last):
         return False
-    matches = []
+    matches: list[bool] = []
     for cell, column in zip(sample.cells(last), sample.columns, strict=True):
         if _NUMERIC.match(cell) and len(matches) < 5:
-            cells = pc.replace_substring(sample.grid.column(column).take(rows), ",", ".")
+            cells = pc.replace_substring(sample.grid.columns[column].take(rows), ",", ".")
             bare = cells.filter(pc.match_substring_regex(cells, r"^-?\d{1,30}(\.\d+)?$"))
             *values, total = bare.cast("float64").to_pylist() or [0]
             summaries = (sum(values), sum(values) / len(values)) if len(values) > 3 else ()
@@ -267,11 +271,13 @@ def _is_bare_total(sample: _Sample, rows: NDArray[np.intp]) -> bool:
 def _skipped(grid: Grid, rows: NDArray[np.intp], where: str) -> list[Note]:
     if not len(rows):
         return []
-    return [Note(f"Skipped {counted(len(rows), 'row')} {where} ({_row_list(grid, rows)}).")]
+    return [Note(f"Skipped {wording.count(len(rows), 'row')} {where} ({_row_list(grid, rows)}).")]
 
 
 def _row_list(grid: Grid, rows: NDArray[np.intp]) -> str:
-    return ("row " if len(rows) == 1 else "rows ") + listed(map(str, rows + grid.first_row))
+    return ("row " if len(rows) == 1 else "rows ") + wording.listing(
+        [str(row) for row in (rows + grid.first_row).tolist()]
+    )
 
 
 def _check_widths(
@@ -287,14 +293,14 @@ def _check_widths(
     named = usual if header is None else int(widths[header])
     too_long = body[grid.filled[body, named:].any(axis=1)]
     if len(too_long) and header is not None and (widths[body] == named + 1).all():
-        row_names = grid.column(0).take(body)
+        row_names = grid.columns[0].take(body)
         if len(row_names.unique()) == len(body):  # R leaves them out of the header
             return ["", *names[:-1]]
     if len(too_long):
         row = too_long[0]
         raise InputError(
             f"Row {row + grid.first_row:,} has {widths[row]:,} fields where the table has "
-            f"{counted(named, 'column')}. A value probably holds the separator "
+            f"{wording.count(named, 'column')}. A value probably holds the separator "
             f"({grid.separator!r}), as a decimal comma or a remark can. Put that value in "
             "quotes, or save the table again from your spreadsheet."
         )
@@ -302,7 +308,7 @@ def _check_widths(
     if len(short):
         notes.append(
             Note(
-                f"{counted(len(short), 'row')} ended early ({_row_list(grid, short)}); "
+                f"{wording.count(len(short), 'row')} ended early ({_row_list(grid, short)}); "
                 "the last cells count as missing."
             )
         )

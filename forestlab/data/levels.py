@@ -47,7 +47,7 @@ def loose_key(text: str) -> str:
 def find_levels(column: Column, rows: NDArray[np.intp], merge_case: bool | None = None) -> Levels:
     """The levels among `rows`. With `merge_case` None, case counts only where it has a meaning."""
     texts, all_codes = column.distinct
-    codes = all_codes[rows]
+    codes = all_codes if len(rows) == len(all_codes) else all_codes[rows]
     counts = np.bincount(codes, minlength=len(texts)).tolist()
     dash_is_level = any(map(_GRADE.fullmatch, texts))
     spellings: Counter[str] = Counter()

@@ -8,7 +8,7 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000  # what a full table of MAX_BYTES can hold; only a sparse one gets past it
 MAX_CLASSES = 50
 MAX_LEVELS = 1_000
-MARGIN_ROWS = 200  # titles, header and notes around the table
+MARGIN_ROWS = 50_000  # titles, notes and empty rows: Excel writes up to 1,048,576 in all
 
 
 def check_bytes(size: int, unpacked: bool = False) -> None:
@@ -20,15 +20,21 @@ def check_bytes(size: int, unpacked: bool = False) -> None:
         )
 
 
-def check_shape(rows: int, columns: int, margin: int = 0) -> None:
-    """`margin` allows for rows that may yet turn out not to be data."""
+def exceeded(rows: int, columns: int, margin: int = 0) -> str | None:
+    """The limit that a table is past. `margin` allows for rows that may not be data."""
     for count, limit, unit in (
         (rows - margin, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
         ((rows - margin) * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
-            raise InputError(
-                f"The table has more than the limit of {limit:,} {unit}. "
-                "Keep only the rows and columns that you need."
-            )
+            return f"{limit:,} {unit}"
+    return None
+
+
+def check_shape(rows: int, columns: int, margin: int = 0) -> None:
+    if limit := exceeded(rows, columns, margin):
+        raise InputError(
+            f"The table has more than the limit of {limit}. "
+            "Keep only the rows and columns that you need."
+        )

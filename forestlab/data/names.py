@@ -4,39 +4,42 @@ import re
 import unicodedata
 
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+|#|[^\W\d_]+")
+_ACCENT = re.compile(r"[\u0300-\u036f]")
 _UNNAMED = re.compile(r"column \d+")
 
 
-def _words(text: str) -> frozenset[str]:
+def vocabulary(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-PERSON = _words(
+PERSON = vocabulary(
     "patient patients pt pat subject subj sub participant person individual volunteer donor animal"
     " mouse proband paciente paziente patienten pacjent пациент 患者"
 )
-PERSON_ID = _words("mrn pid ptid patid patno subjid usubjid eid rid nhs ssn uhid")
-ID = _words("id ids identifier uid uuid guid key")
-NUMBER = _words("no nr num number nbr numero nummer # code n")
-RECORD = _words(
+PERSON_ID = vocabulary("mrn pid ptid patid patno subjid usubjid eid rid nhs ssn uhid")
+ID = vocabulary("id ids identifier uid uuid guid key")
+NUMBER = vocabulary("no nr num number nbr numero nummer # code n")
+RECORD = vocabulary(
     "record case study file hospital medical chart unique anon anonymous anonymised anonymized"
     " research registry enrollment enrolment screening redcap of de du"
 )
-ROW = _words("row rows rowname rownames index idx serial sl sr s sno seq obs accession barcode")
-NAME = _words("name names surname firstname lastname forename initials nom nombre vorname nachname")
-CONTACT = _words("phone telephone mobile email address zip zipcode postcode")
-REMARK = _words("note notes comment comments remark remarks")
-DATE = _words("date dob datum fecha timestamp datetime birthdate birthday")
-EYE = _words("eye eyes laterality side rl lr odos auge")
-VISIT = _words("visit timepoint session recording repeat replicate event")
+ROW = vocabulary("row rows rowname rownames index idx serial sl sr s sno seq obs accession barcode")
+NAME = vocabulary(
+    "name names surname firstname lastname forename initials nom nombre vorname nachname"
+)
+CONTACT = vocabulary("phone telephone mobile email address zip zipcode postcode")
+REMARK = vocabulary("note notes comment comments remark remarks")
+DATE = vocabulary("date dob datum fecha timestamp datetime birthdate birthday")
+EYE = vocabulary("eye eyes laterality side rl lr odos auge")
+VISIT = vocabulary("visit timepoint session recording repeat replicate event")
 CONTEXT = (
     EYE
     | VISIT
-    | _words(
+    | vocabulary(
         "sex gender male female race ethnicity site centre center hospital age year smoker smoking"
     )
 )
-MEASURE = _words(
+MEASURE = vocabulary(
     "age count volume area weight height length size thickness pressure score level dose rate time"
     " days day months years duration platelets platelet cost amount income mm mg ml kg cm"
 )
@@ -45,7 +48,7 @@ _COMPOUND = re.compile(rf"({'|'.join(PERSON | RECORD | {'sample'})})(id|no|nr|nu
 
 def words(name: str) -> frozenset[str]:
     """'PatientID', 'patient_id' and 'PATIENTID' all give patient and id."""
-    bare = "".join(c for c in unicodedata.normalize("NFKD", name) if not unicodedata.combining(c))
+    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", name[:200]))
     found: set[str] = set()
     for word in map(str.casefold, _WORD.findall(bare)):
         compound = _COMPOUND.fullmatch(word)

@@ -4,13 +4,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from forestlab import wording
 from forestlab.data.column import Column
 from forestlab.data.levels import Levels
+from forestlab.data.messages import Note, number_text, quoted, quoted_list
 from forestlab.data.numbers import Numbers, reads_either_way
 from forestlab.data.patients import Patients
 from forestlab.data.source import Source
 from forestlab.data.table import Table
-from forestlab.data.wording import Note, counted, listed, number_text, quoted, quoted_list
 
 _NAMED_CELLS = 5
 
@@ -18,7 +19,7 @@ _NAMED_CELLS = 5
 def about_outcome(table: Table) -> Iterator[Note]:
     label = table.schema.label
     if table.unlabelled_rows:
-        rows = counted(table.unlabelled_rows, "row")
+        rows = wording.count(table.unlabelled_rows, "row")
         yield Note(f"Left out {rows} with no outcome in {quoted(label)}.", column=label)
 
 
@@ -26,12 +27,12 @@ def about_patients(name: str, patients: Patients) -> Iterator[Note]:
     if patients.filled_down:
         yield Note(
             f"{quoted(name)} stands only on each patient's first row, so it was filled down into "
-            f"{counted(patients.filled_down, 'row')}.",
+            f"{wording.count(patients.filled_down, 'row')}.",
             column=name,
         )
     if patients.without_id:
         yield Note(
-            f"{quoted(name)} is missing in {counted(patients.without_id, 'row')}; "
+            f"{quoted(name)} is missing in {wording.count(patients.without_id, 'row')}; "
             "each counts as its own patient.",
             column=name,
         )
@@ -42,7 +43,7 @@ def about_levels(name: str, levels: Levels) -> Iterator[Note]:
         merges = [f"{quoted_list(others)} as {quoted(kept)}" for kept, *others in levels.merged]
         yield Note(
             f"{quoted(name)}: different spellings of one value were merged.",
-            f"Read {listed(merges)}.",
+            f"Read {wording.listing(merges)}.",
             name,
         )
     if levels.kept_apart:
@@ -64,15 +65,15 @@ def about_numbers(source: Source, column: Column, numbers: Numbers) -> Iterator[
         ]
         cells += [f"{len(rows) - len(cells):,} more"] * (len(rows) > len(cells))
         yield Note(
-            f"{quoted(name)}: {counted(len(rows), 'cell')} with no usable number "
+            f"{quoted(name)}: {wording.count(len(rows), 'cell')} with no usable number "
             f"{'counts' if len(rows) == 1 else 'count'} as missing.",
-            f"Dropped {listed(cells, len(cells))}.",
+            f"Dropped {wording.listing(cells, len(cells))}.",
             name,
         )
     if numbers.bounded is not None:
+        values = wording.count(int(numbers.bounded.sum()), "value")
         yield Note(
-            f"{quoted(name)}: {counted(int(numbers.bounded.sum()), 'value')} written with < or > "
-            "sorted just beyond the stated limit.",
+            f"{quoted(name)}: {values} written with < or > sorted just beyond the stated limit.",
             column=name,
         )
     if numbers.unit:

@@ -68,7 +68,7 @@ def parse_numbers(
     unreadable = np.array(
         [value != value and not _is_blank(text) for value, text in zip(values, texts, strict=True)]
     )
-    for index in np.flatnonzero(unreadable):
+    for index in np.flatnonzero(unreadable).tolist():
         if _INFINITY.fullmatch(texts[index]):
             values[index], unreadable[index] = np.inf, False
     bounded = np.array([bool(part and part.bound) for part in parts]) & ~unreadable

@@ -10,17 +10,17 @@ from forestlab.data import names
 from forestlab.data.column import Column
 from forestlab.data.levels import MISSING, Levels, find_levels, loose_key, match_texts
 from forestlab.data.limits import MAX_CLASSES
+from forestlab.data.messages import number_text, quoted, quoted_list, suggestion
 from forestlab.data.source import Source
 from forestlab.data.unusable import DATE, category_reason
-from forestlab.data.wording import number_text, quoted, quoted_list, suggestion
 from forestlab.errors import InputError
 
 _SURE_NAMES = ("outcome", "label", "target", "class", "diagnosis", "classification", "y", "dx")
 _LIKELY_NAMES = ("status", "category", "result", "response", "disease", "condition", "species")
 _TELLING_WORDS = frozenset({"outcome", "label", "target", "diagnosis", "diagnose", "diagnostico"})
-_WEAK_WORDS = frozenset(
+_WEAK_WORDS = names.vocabulary(
     "group class status case death died dead event mortality survived disease cancer malignant"
-    " glaucoma stroke recurrence relapse progression responder".split()
+    " glaucoma stroke recurrence relapse progression responder"
 )
 _POSITIVE = re.compile(
     r"1|y|yes|ja|oui|s[ií]|t|\++|pos|positive|present|cases?|patients?|abnormal|malignant|sick|ill"
@@ -49,12 +49,12 @@ def guess_outcome(source: Source, taken: set[str]) -> Column:
     others = [c for c in free if not found[c.name] & names.CONTEXT and not names.is_id_name(c.name)]
     while len(others) > 1 and _is_aside(others[-1]):
         others.pop()
-    weak = [column for column in free if found[column.name] & _WEAK_WORDS]
-    weak.sort(key=lambda column: len(found[column.name]))
+    weak = [column for column in others if found[column.name] & _WEAK_WORDS]
+    alone = [column for column in weak if len(found[column.name]) == 1]
     last = others[-1:]
-    lone_weak = [c for c in weak if len(found[c.name]) == 1 and found[c.name] != {"group"}]
-    ranked = named(_LIKELY_NAMES) + [c for c in last if c in weak] + lone_weak + last + weak
-    ranked += others[:2] + others[:1:-1][:200]
+    ranked = named(_LIKELY_NAMES) + [column for column in last if column in weak]
+    ranked += [column for column in alone if found[column.name] != {"group"}] + last + alone
+    ranked += others[:1] + [column for column in weak if "blood" not in found[column.name]]
     return next(filter(_holds_classes, ranked), (last or free)[-1])
 
 

@@ -82,7 +82,8 @@ def _coded(column: Column) -> tuple[NDArray[np.int64], list[str]]:
     """Each row's index into the ids, or -1."""
     texts, codes = column.distinct
     seen: dict[str, int] = {}
-    ids, lookup = [], []
+    ids: list[str] = []
+    lookup = []
     for text in texts:
         code = -1 if is_missing(text) else seen.setdefault(id_key(text), len(seen))
         if code == len(ids):

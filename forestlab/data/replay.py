@@ -7,14 +7,15 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from forestlab import wording
 from forestlab.data.column import Column
 from forestlab.data.levels import MISSING, UNSEEN, match_levels
+from forestlab.data.messages import Note, quoted, quoted_list, suggestion
 from forestlab.data.numbers import Numbers
 from forestlab.data.outcome import split_at
 from forestlab.data.patients import guess_patient, number_patients
 from forestlab.data.source import Source
 from forestlab.data.table import Feature, Schema
-from forestlab.data.wording import Note, counted, listed, quoted, quoted_list, suggestion
 from forestlab.errors import InputError
 
 
@@ -50,10 +51,10 @@ class NewRows:
             (self.out_of_range, "Values lie outside the training range"),
         ):
             if counts:
-                places = (f"{count:,} in {quoted(name)}" for name, count in counts.items())
-                notes.append(Note(f"{what}: {listed(places)}."))
+                places = [f"{count:,} in {quoted(name)}" for name, count in counts.items()]
+                notes.append(Note(f"{what}: {wording.listing(places)}."))
         if self.unseen_classes:
-            classes = counted(len(self.unseen_classes), "class", "classes")
+            classes = wording.count(len(self.unseen_classes), "class", "classes")
             text = f"The outcome has {classes} not seen in training."
             notes.append(Note(text, f"Found {quoted_list(self.unseen_classes)}."))
         return notes
@@ -97,7 +98,7 @@ def _feature_columns(schema: Schema, source: Source) -> list[Column]:
     if missing:
         spare = set(source.columns) - {column.name for column in found.values()}
         raise InputError(
-            f"The new table lacks {counted(len(missing), 'column')} that the forest needs: "
+            f"The new table lacks {wording.count(len(missing), 'column')} that the forest needs: "
             f"{quoted_list(missing, 10)}.{suggestion(missing[0], sorted(spare))}"
         )
     return list(found.values())

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from forestlab.data.build import load_table
 from forestlab.data.choices import Choices
+from forestlab.data.messages import quoted, quoted_list
 from forestlab.data.table import Table
-from forestlab.data.wording import quoted, quoted_list
 from forestlab.errors import InputError
 from forestlab.paths import APP_DIR
 

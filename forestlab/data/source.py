@@ -19,7 +19,8 @@ from forestlab.data.frames import PARQUET_MARK, frame_columns, read_parquet
 from forestlab.data.grid import Grid
 from forestlab.data.layout import find_layout
 from forestlab.data.limits import MAX_BYTES, check_bytes, check_shape
-from forestlab.data.wording import Note, quoted, quoted_list, suggestion
+from forestlab.data.messages import Note, quoted, quoted_list, suggestion
+from forestlab.data.strings import has_character
 from forestlab.data.workbook import XLS_MARK, ZIP_MARK, read_workbook
 from forestlab.errors import InputError
 
@@ -143,11 +144,10 @@ def _from_grid(grid: Grid) -> tuple[dict[str, Column], NDArray[np.intp], list[No
     names, notes = _unique_names(layout.names)
     check_shape(len(rows), 1)
     is_run = rows[-1] - rows[0] + 1 == len(rows)
-    has_cells = grid.filled[slice(rows[0], rows[-1] + 1) if is_run else rows].any(axis=0)
     columns = {}
     for index, name in enumerate(names):
-        if layout.names[index] or has_cells[index]:
-            cells = grid.column(index)
+        if layout.names[index] or grid.filled[rows, index].any():
+            cells = grid.columns[index]
             cells = cells.slice(rows[0], len(rows)) if is_run else cells.take(rows)
             columns[name] = Column(name, cells)
     _settle_decimals(list(columns.values()), grid.separator)
@@ -188,5 +188,5 @@ def _settle_decimals(columns: Sequence[Column], separator: str | None) -> None:
     ):
         return
     for column in undecided:
-        if column.numbers.ambiguous or (has_commas and column.has_text(".")):
+        if column.numbers.ambiguous or (has_commas and has_character(column.cells, ".")):
             column.numbers = column.numbers_with(",")

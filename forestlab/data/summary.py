@@ -58,7 +58,7 @@ def subgroup_names(table: Table) -> list[str]:
     return sorted(found, key=lambda name: not names.words(name) & names.CONTEXT)
 
 
-def subgroup(table: Table, name: str) -> pd.Categorical:
+def subgroup(table: Table, name: str) -> "pd.Categorical[Any]":
     """Each row's value in any column of the source, as a category."""
     if table.source is None or table.source_rows is None:
         return pd.Categorical(table.frame()[name])

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from forestlab import wording
 from forestlab.data.choices import Choices
 from forestlab.data.limits import MAX_CLASSES, MAX_COLUMNS, MAX_LEVELS
+from forestlab.data.messages import Note
 from forestlab.data.plain_data import STRICT, validated
 from forestlab.data.source import Source
-from forestlab.data.wording import Note, counted
 from forestlab.errors import InputError
 
 
@@ -56,7 +57,7 @@ class Schema:
 
     def frame(self, X: NDArray[np.float64]) -> pd.DataFrame:
         """Coded rows as floats and pandas categories."""
-        frame = pd.DataFrame(X, columns=self.feature_names)
+        columns: dict[str, Any] = dict(zip(self.feature_names, X.T, strict=True))
         categories = {
             feature.name: pd.Categorical.from_codes(
                 np.nan_to_num(X[:, index], nan=-1).astype(np.int64), pd.Index(feature.levels)
@@ -64,7 +65,7 @@ class Schema:
             for index, feature in enumerate(self.features)
             if feature.levels is not None
         }
-        return pd.DataFrame({**dict(frame.items()), **categories}) if categories else frame
+        return pd.DataFrame(columns | categories)
 
     def to_dict(self) -> dict[str, Any]:
         as_json: dict[str, Any] = json.loads(json.dumps(asdict(self)))
@@ -129,13 +130,13 @@ class Table:
     @property
     def sentence(self) -> str:
         """'195 rows from 32 patients, 22 features, 147 positive'"""
-        rows = counted(self.n_rows, "row")
+        rows = wording.count(self.n_rows, "row")
         if self.n_patients < self.n_rows:
-            rows += f" from {counted(self.n_patients, 'patient')}"
+            rows += f" from {wording.count(self.n_patients, 'patient')}"
         outcome = f"{self.class_counts[self.schema.positive_index]:,} positive"
         if len(self.schema.classes) > 2:
             outcome = f"{len(self.schema.classes)} classes"
-        return f"{rows}, {counted(len(self.schema.features), 'feature')}, {outcome}"
+        return f"{rows}, {wording.count(len(self.schema.features), 'feature')}, {outcome}"
 
     def frame(self) -> pd.DataFrame:
         """The features, as floats and pandas categories."""

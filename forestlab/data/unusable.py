@@ -14,7 +14,8 @@ DATE, FREE_TEXT, STRAY = "dates or times", "free text", "unnamed and almost empt
 
 
 def number_reason(name: str, values: NDArray[np.float64]) -> str | None:
-    filled = values[~np.isnan(values)]
+    is_gap = np.isnan(values)
+    filled = values[~is_gap] if is_gap.any() else values
     is_constant = len(filled) > 0 and filled.min() == filled.max()
     reason = _too_little(name, len(filled), len(values), is_constant)
     if reason or is_constant:
@@ -22,7 +23,7 @@ def number_reason(name: str, values: NDArray[np.float64]) -> str | None:
     found = names.words(name)
     if found & names.DATE and filled.min() > 10_000:  # 20240131, or a spreadsheet's day count
         return DATE
-    if (filled[:20] % 1).any() or (filled % 1).any():
+    if filled[0] % 1 or (filled != np.rint(filled)).any():
         is_key = found & names.ID and names.patient_likeness(name)
         return ID if is_key and len(np.unique(filled)) > len(filled) / 3 else None
     if found & names.CONTACT and filled.max() > 999:
@@ -41,9 +42,9 @@ def category_reason(name: str, levels: Levels) -> str | None:
         return DATE
     found = names.words(name)
     is_varied = different > min(20, filled / 3) and different > 2
-    if is_varied and found & (names.NAME | names.CONTACT):
-        if different > filled / 3 or found <= names.NAME | names.PERSON | {"first", "last", "full"}:
-            return NAME
+    is_personal = different > filled / 3 or found <= names.NAME | names.PERSON | {"first", "last"}
+    if is_varied and is_personal and found & (names.NAME | names.CONTACT):
+        return NAME
     if is_varied and names.is_id_name(name):
         return ID
     if found & names.REMARK and (is_varied or filled < len(levels.codes) / 2):
@@ -66,8 +67,9 @@ def _too_little(name: str, filled: int, rows: int, is_constant: bool) -> str | N
 
 
 def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
-    """Distinct values alone prove nothing: it takes the name, or a pattern that only a count has."""
-    distinct = np.unique(values)
+    """Distinct values alone prove nothing: it takes a name, or the pattern of a count."""
+    ordered = np.sort(values)
+    distinct = ordered[np.concatenate(([True], ordered[1:] > ordered[:-1]))]
     rows, different = len(values), len(distinct)
     found = names.words(name)
     if names.is_id_name(name):

@@ -8,9 +8,9 @@ from typing import Any
 import pyarrow as pa
 import python_calamine as calamine
 
-from forestlab.data.grid import Grid, joined
+from forestlab.data.grid import Grid
 from forestlab.data.limits import MARGIN_ROWS, check_bytes, check_shape
-from forestlab.data.wording import number_text, quoted, quoted_list, suggestion
+from forestlab.data.messages import number_text, quoted, quoted_list, suggestion
 from forestlab.errors import InputError
 
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -93,8 +93,8 @@ def _grid(sheet: calamine.CalamineSheet) -> Grid:
         if first >= top and 0 <= column - left < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
-    columns = [pa.array(map(cell_text, cells), pa.large_string()) for cells in zip(*rows)]  # noqa: B905
-    return Grid(joined(columns), len(rows), len(columns), first_row=top + 1)
+    columns = [pa.array(map(cell_text, cells), pa.string()) for cells in zip(*rows, strict=True)]
+    return Grid(columns, first_row=top + 1)
 
 
 def _merged_ranges(sheet: calamine.CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:

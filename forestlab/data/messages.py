@@ -4,6 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from forestlab.wording import listing
+
 
 @dataclass(frozen=True)
 class Note:
@@ -17,24 +19,12 @@ class Note:
         return f"{self.text} {self.detail}".strip()
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
-
-
 def quoted(text: str) -> str:
     return f'"{text}"' if len(text) <= 60 else f'"{text[:59]}…"'
 
 
-def listed(items: Iterable[str], most: int = 5) -> str:
-    """'a, b and c', or 'a, b and 7 more'."""
-    shown = list(items)
-    if len(shown) > most:
-        shown = [*shown[:most], f"{len(shown) - most:,} more"]
-    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
-
-
 def quoted_list(texts: Iterable[str], most: int = 5) -> str:
-    return listed(map(quoted, texts), most)
+    return listing([quoted(text) for text in texts], most)
 
 
 def suggestion(typed: str, names: Iterable[str]) -> str:
