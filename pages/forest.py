@@ -81,7 +81,7 @@ if confusion.open:
             oob_confusion_figure(summary),
             key="oob-confusion",
             data=summary.to_frame,
-            caption=f"Each {summary.noun} is given its likeliest class, out of bag. "
+            caption=f"Each {summary.noun} is given the likeliest class, out of bag. "
             "Percentages are of the true class.",
         )
 if comparison.open:

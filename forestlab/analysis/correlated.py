@@ -27,7 +27,7 @@ class GroupImportance:
     @property
     def sentence(self) -> str:
         """Holds column names as they were typed."""
-        groups = [group for group in self.together.order if len(self.members[group]) > 1]
+        groups = [group for group in self.together.order.tolist() if len(self.members[group]) > 1]
         if not groups:
             return f"No two features correlate by {self.cutoff:g} or more: each stands alone."
         members = self.members[groups[0]]
@@ -57,7 +57,7 @@ def group_importance(model: Model, cutoff: float = DEFAULT_CUTOFF) -> GroupImpor
     names = tuple(
         alone.names[first] + (f" + {len(rest):,} more" if rest else "") for first, *rest in members
     )
-    together = ranked(names, np.bincount(sets, alone.gini), model.forest, sets)
+    together = ranked(names, np.bincount(sets, alone.gini).astype(float), model.forest, sets)
     return GroupImportance(together, alone, tuple(map(tuple, members)), cutoff)
 
 

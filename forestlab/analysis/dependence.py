@@ -1,6 +1,7 @@
 """How does the forest's answer change with one feature, and how does it differ by class?"""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -62,13 +63,29 @@ class Dependence:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        """The partial dependence, and beside it a category's rows by class."""
+        """The average, each single curve, and the distribution by class, one under another."""
         classes = self.schema.classes
-        frame = pd.DataFrame(self.mean, columns=[f"mean p({name})" for name in classes])
-        frame.insert(0, "value", self.grid_names if self.feature.levels else self.grid)
-        if self.feature.levels:
-            frame[[f"rows of {name}" for name in classes]] = self.by_class.T.astype(int)
-        return frame
+        values = self.grid_names if self.feature.levels else self.grid
+
+        def part(series: Any, true: int | None, **columns: Any) -> pd.DataFrame:
+            name = "" if true is None else classes[true]
+            return pd.DataFrame({"series": series, "true class": name, "value": values} | columns)
+
+        def curve(series: str, true: int | None, proba: NDArray[np.float64]) -> pd.DataFrame:
+            return part(
+                series, true, **{f"p({name})": proba[:, k] for k, name in enumerate(classes)}
+            )
+
+        singles = enumerate(zip(self.curve_classes, self.curves, strict=True), 1)
+        percentiles = [f"percentile {100 * share:.0f}" for share in QUANTILES]
+        spread = [
+            part("count", true, rows=own)
+            if self.feature.levels
+            else part(percentiles, true, value=own)
+            for true, own in enumerate(self.by_class)
+        ]
+        curves = [curve(f"curve {number}", *single) for number, single in singles]
+        return pd.concat([curve("average", None, self.mean), *curves, *spread], ignore_index=True)
 
 
 def dependence(model: Model, feature: int) -> Dependence:

@@ -32,7 +32,7 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
         "hovertemplate": "At %{text}: %{y:.3~p}<extra></extra>",
         "legendrank": 0,
     }
-    xaxis = {
+    xaxis: dict[str, Any] = {
         "title": {"text": theme.escape(theme.shorten(result.feature.name, 80))},
         "anchor": "y2",
     }

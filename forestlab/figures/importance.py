@@ -52,12 +52,18 @@ def bars_figure(
     ]
     bars = {"type": "bar", "orientation": "h", "y": places, "customdata": shown.tolist()}
     bars |= {"hovertext": hovers, "hoverinfo": "text", "showlegend": False}
-    whiskers = {"array": spread, "color": theme.NEUTRAL, "thickness": 1.5, "width": 3}
+    whiskers = {"array": spread, "color": theme.ACCENT, "thickness": 1.5, "width": 3}
     traces = [
-        bars | {"x": points, "error_x": whiskers, "marker": {"color": theme.ACCENT}},
         bars
-        | {"x": gini, "xaxis": "x2", "marker": {"color": theme.translucent(theme.SECOND, 0.8)}}
-        | {"texttemplate": "%{x:.0f}", "textposition": "outside", "cliponaxis": False},
+        | {
+            "x": points,
+            "error_x": whiskers,
+            "marker": {"color": theme.translucent(theme.ACCENT, 0.55)},
+        },
+        bars
+        | {"x": gini, "xaxis": "x2", "marker": {"color": theme.translucent(theme.SECOND, 0.65)}}
+        | {"texttemplate": "%{x:.0f}", "textposition": "outside", "cliponaxis": False}
+        | {"constraintext": "none", "textfont": {"size": 12}},
     ]
     heading = {"xref": "paper", "yref": "paper", "y": 1, "xanchor": "left", "yanchor": "bottom"}
     heading |= {"showarrow": False}

@@ -37,7 +37,7 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
         "zmax": 1,
         "colorscale": [
             [0, theme.translucent(theme.SECOND, 0.75)],
-            [0.5, theme.translucent(theme.NEUTRAL, 0.06)],
+            [0.5, theme.translucent(theme.SECOND, 0.05)],
             [1, theme.translucent(theme.ACCENT, 0.6)],
         ],
         "showscale": False,

@@ -20,11 +20,11 @@ _ROUND_COUNTS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
 @plot.register
 def oob_curve_figure(curve: OobCurve, pinned: OobCurve | None = None) -> go.Figure:
     trees, error = _counts(curve, len(curve.scored)), curve.error
-    traces = [*_class_lines(curve, trees), _line(trees, error, "All", theme.ACCENT, 3.5)]
+    overall = _line(trees, error, f"All {curve.noun}s", theme.ACCENT, 3.5) | {"legendrank": 0}
+    traces = [*_class_lines(curve, trees), overall]
     if pinned is not None:
         counts = _counts(pinned, pinned.n_trees)
-        traces.append(_line(counts, pinned.error, "Pinned, all", theme.SECOND, 2.5, "dash"))
-    traces[-1 if pinned is None else -2]["legendrank"] = 0
+        traces.append(_line(counts, pinned.error, "Pinned settings", theme.SECOND, 2.5, "dash"))
     top = _top(traces)
     is_broken = curve.baseline > _BREAK_RATIO * top
     longest = max(len(curve.scored), pinned.n_trees if pinned else 2)
@@ -87,8 +87,7 @@ def _class_lines(curve: OobCurve, trees: NDArray[np.int64]) -> list[dict[str, An
         name = theme.escape(theme.shorten(schema.classes[label], 24))
         line = _line(trees, errors[:, label], name, colors[label], 1.5)
         if len(schema.classes) <= _MOST_NAMED_CLASSES:
-            sizes = 8 * np.isin(trees, _ROUND_COUNTS)
-            marker = {"symbol": symbols[label], "size": sizes, "opacity": 1, "line": {"width": 0}}
+            marker = {"symbol": symbols[label], "size": 8, "maxdisplayed": 12}
             line |= {"mode": "lines+markers", "marker": marker}
         else:
             line |= {"opacity": 0.45, "showlegend": False}
@@ -125,7 +124,7 @@ def _marks(curve: OobCurve, is_broken: bool) -> list[tuple[dict[str, Any], dict[
             (
                 {"type": "rect", "x0": enough, "x1": drawn, **shade, **full_height},
                 {"x": math.log10(enough), "y": 0, "yanchor": "bottom", "xanchor": "left"}
-                | {"text": f"Level from {enough:,}", "borderpad": 4, **note},
+                | {"text": f"Settled from {enough:,}", "borderpad": 4, **note},
             )
         )
     if not math.isnan(curve.baseline):

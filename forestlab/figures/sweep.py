@@ -1,6 +1,7 @@
 """The OOB error and the trees' size against one knob."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -35,14 +36,16 @@ def sweep_figure(sweep: Sweep, current: float | None = None) -> go.Figure:
     leaves = {**points, "y": sweep.leaves, "yaxis": "y2", "name": "Leaves of the average tree"}
     leaves |= {"line": {"color": theme.SECOND}, "marker": {"symbol": "square"}}
     ticks = places[:: -(-len(places) // _MOST_TICKS)]
-    shapes, notes = [], []
+    top, notes = _scale(sweep)
+    shapes = []
     if current is not None:
         x = place_among(sweep.values, current)
-        line = {"color": theme.ACCENT, "width": 1.5}
-        shapes.append({"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1})
-        shapes[0]["line"] = line
+        shapes.append(
+            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1}
+            | {"line": {"color": theme.ACCENT, "width": 1.5}}
+        )
         notes.append(
-            {"x": x, "y": 1, "yref": "paper", "text": f"<b>Now: {current:g}</b>", "borderpad": 4}
+            {"x": x, "y": 0.92, "yref": "paper", "text": f"<b>Now: {current:g}</b>", "borderpad": 4}
             | {"showarrow": False, "xanchor": "left" if x < len(places) / 2 else "right"}
         )
     return theme.figure(
@@ -58,7 +61,7 @@ def sweep_figure(sweep: Sweep, current: float | None = None) -> go.Figure:
         yaxis={
             "title": {"text": "OOB error"},
             "tickformat": ".1~%",
-            "range": [0, 1.15 * np.nan_to_num(sweep.error + sweep.noise).max(initial=0.01)],
+            "range": [0, top],
             "domain": [0.33, 1],
         },
         yaxis2={"title": {"text": "Leaves"}, "rangemode": "tozero", "domain": [0, 0.25]},
@@ -68,6 +71,17 @@ def sweep_figure(sweep: Sweep, current: float | None = None) -> go.Figure:
         shapes=shapes,
         annotations=notes,
     )
+
+
+def _scale(sweep: Sweep) -> tuple[float, list[dict[str, Any]]]:
+    """The error axis's top, with a note where a last point would flatten the rest."""
+    reach = np.nan_to_num(sweep.error + sweep.noise)
+    others = reach[:-1].max(initial=0.01)
+    if len(reach) < 3 or not sweep.error[-1] > 1.5 * others:
+        return 1.25 * max(others, reach[-1]), []
+    note = {"x": len(reach) - 1, "y": 1, "yref": "paper", "xanchor": "right", "yanchor": "bottom"}
+    text = f"↑ {wording.percent(sweep.error[-1])} at {sweep.values[-1]:g}"
+    return 1.25 * others, [note | {"text": text, "showarrow": False}]
 
 
 def place_among(values: Sequence[float], value: float) -> float:

@@ -3,9 +3,11 @@
 import streamlit as st
 
 from forestlab import wording
+from forestlab.analysis.beeswarm import beeswarm
 from forestlab.analysis.correlated import DEFAULT_CUTOFF, MOST_FEATURES, group_importance
 from forestlab.analysis.dependence import Dependence, dependence
 from forestlab.analysis.importance import Importance
+from forestlab.figures.beeswarm import beeswarm_figure
 from forestlab.figures.correlated import MOST_GROUPS, group_importance_figure
 from forestlab.figures.dependence import dependence_figure
 from forestlab.figures.importance import MOST_BARS, importance_figure
@@ -18,7 +20,7 @@ from forestlab.ui.text import note
 _ONE_FEATURE = "One feature"
 _FEATURE = "importance-feature"
 _CUTOFFS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
-_WHISKERS = "Whiskers: how far another seed could move a bar."
+_WHISKERS = "Whiskers: ± 2 standard errors over the trees."
 _HEIGHT_UNDER_CONTROLS = 410
 
 
@@ -74,7 +76,6 @@ def groups_view(study: Study, _: Importance) -> None:
 
 
 def feature_view(study: Study, ranking: Importance) -> None:
-    schema, label = study.schema, study.schema.positive_index
     with st.container(horizontal=True, vertical_alignment="center"):
         name = st.selectbox(
             "Feature",
@@ -83,17 +84,7 @@ def feature_view(study: Study, ranking: Importance) -> None:
             width=260,
             **state.kept(_FEATURE),
         )
-        if len(schema.classes) > 2:
-            chosen = st.selectbox(
-                "Class",
-                schema.classes,
-                label,
-                format_func=lambda name: f"Probability of {name}",
-                label_visibility="collapsed",
-                width=260,
-                **state.kept("importance-class"),
-            )
-            label = schema.classes.index(chosen)
+        label = _chosen_class(study)
         result = study.run(dependence, ranking.names.index(name))
         note(result.sentence_for(label), help=GLOSSARY["partial dependence"])
     figure = dependence_figure(result, label)
@@ -101,7 +92,23 @@ def feature_view(study: Study, ranking: Importance) -> None:
     chart(figure, key="partial-dependence", data=result.to_frame, caption=_small_print(result))
 
 
-def table_view(_: Study, result: Importance) -> None:
+def patients_view(study: Study, _: Importance) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        label = _chosen_class(study)
+        result = study.run(beeswarm, label)
+        note(result.sentence, help=GLOSSARY["shap"])
+    figure = beeswarm_figure(result, state.row_labels())
+    figure.layout.height = _HEIGHT_UNDER_CONTROLS
+    chart(
+        figure,
+        key="shap-beeswarm",
+        data=result.to_frame,
+        on_click=lambda point: state.open_patient(int(point["customdata"])),
+        caption=f"{result.caption} Click a dot to open that patient.",
+    )
+
+
+def table_view(study: Study, result: Importance) -> None:
     key, frame = state.key("importance-table"), result.to_frame()
 
     def open_row() -> None:
@@ -109,14 +116,15 @@ def table_view(_: Study, result: Importance) -> None:
             open_feature(int(result.order[row]))
 
     _, permutation, spread, gini = frame.columns
+    frame[[permutation, spread]] *= 100
     columns = st.column_config
     st.dataframe(
         frame.set_axis(frame.index + 1),
         column_config={
             permutation: columns.NumberColumn(
-                format="%.3g", help=GLOSSARY["permutation importance"]
+                f"{permutation} (points)", format="%.3g", help=GLOSSARY["permutation importance"]
             ),
-            spread: columns.NumberColumn(format="%.3g", help=_WHISKERS),
+            spread: columns.NumberColumn("±", format="%.3g", help=_WHISKERS),
             gini: columns.ProgressColumn(
                 format="%.3g", min_value=0, max_value=100, help=GLOSSARY["gini importance"]
             ),
@@ -127,6 +135,22 @@ def table_view(_: Study, result: Importance) -> None:
         selection_mode="single-cell",
     )
     note("Sort by any column, search with the magnifier, and click a feature to see how it acts.")
+
+
+def _chosen_class(study: Study) -> int:
+    schema = study.schema
+    if len(schema.classes) == 2:
+        return schema.positive_index
+    chosen = st.selectbox(
+        "Class",
+        schema.classes,
+        schema.positive_index,
+        format_func=lambda name: f"Probability of {name}",
+        label_visibility="collapsed",
+        width=260,
+        **state.kept("importance-class"),
+    )
+    return schema.classes.index(chosen)
 
 
 def _top(shown: int, total: int, nouns: str) -> str:
@@ -156,5 +180,6 @@ TABS = {
     "Ranking": ranking_view,
     "Correlated groups": groups_view,
     _ONE_FEATURE: feature_view,
+    "Each patient (SHAP)": patients_view,
     "All features": table_view,
 }

@@ -18,8 +18,10 @@ from forestlab.ui.text import note
 
 def curve_view(curve: OobCurve, pinned: OobCurve | None) -> None:
     caption = f"Out-of-bag error over all {curve.noun}s and in each class. Click to set Trees."
+    if curve.enough_trees:
+        caption += " Once the error has settled, more trees still steady each probability."
     if len(curve.scored) > 2 * MOST_POINTS:
-        caption += f" Up to {MOST_POINTS} tree counts are drawn."
+        caption += f" About {MOST_POINTS} tree counts are drawn."
     if small := int((~curve.has_rate).sum()):
         caption += (
             f" No line for {wording.count(small, 'class', 'classes')} of under "
