@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from forestlab.errors import InputError
+    from forestlab.export.loading import load_study
+    from forestlab.export.study_file import save_study
     from forestlab.figures import plot
     from forestlab.forest.estimator import ForestClassifier
     from forestlab.study import Study
@@ -14,10 +16,12 @@ _HOMES = {
     "ForestClassifier": "forestlab.forest.estimator",
     "InputError": "forestlab.errors",
     "Study": "forestlab.study",
+    "load_study": "forestlab.export.loading",
     "plot": "forestlab.figures",
+    "save_study": "forestlab.export.study_file",
 }
 
-__all__ = ["ForestClassifier", "InputError", "Study", "plot"]
+__all__ = ["ForestClassifier", "InputError", "Study", "load_study", "plot", "save_study"]
 
 
 def __getattr__(name: str) -> Any:

@@ -3,10 +3,14 @@
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
+import pandas as pd
+
 from forestlab.analysis.case import Case
 from forestlab.analysis.explanation import Explanation, explanation
 from forestlab.analysis.model import Model
+from forestlab.analysis.predictions import predicted_frame
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
+from forestlab.data.source import Readable
 from forestlab.data.table import Schema, Table
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
@@ -69,6 +73,10 @@ class Study:
     def explain(self, row: int) -> Explanation:
         """Each feature's share of a row's OOB probability of the positive class; rows from 0."""
         return self.run(explanation, Case(row))
+
+    def predict(self, path_or_frame: Readable) -> pd.DataFrame:
+        """Score a new table: its other columns, "predicted", and "p(<class>)" for each class."""
+        return predicted_frame(self.model, path_or_frame, self.threshold)
 
     def run(
         self, analysis: Callable[Concatenate[Model, P], R], *args: P.args, **kwargs: P.kwargs

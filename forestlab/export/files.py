@@ -1,0 +1,66 @@
+"""Writing a file whole or not at all, and never over an input."""
+
+import os
+import secrets
+import shutil
+from collections.abc import Iterable
+from pathlib import Path
+
+from forestlab.errors import InputError
+from forestlab.study import Study
+
+FilePath = str | os.PathLike[str]
+
+
+def write_whole(path: FilePath, content: bytes) -> None:
+    """A failure at any point leaves what was at `path` as it was."""
+    target = Path(path).expanduser()
+    try:
+        if target.exists() and not target.is_file():  # a pipe or a device must not be replaced
+            target.write_bytes(content)
+        else:
+            _replace(target.resolve(), content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+
+
+def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath | None]) -> None:
+    """Refuse, before any work is done, what could not or must not be written."""
+    taken = [(Path(path).expanduser(), "an input") for path in inputs if path is not None]
+    for path in (Path(path).expanduser() for path in outputs if path is not None):
+        for other, role in taken:
+            if _is_same_file(path, other):
+                raise InputError(f"{path} is {role} and would be overwritten. Choose another name.")
+        if path.is_dir():
+            raise InputError(f"Cannot write {path}: it is a folder.")
+        if not path.parent.is_dir():
+            raise InputError(f"Cannot write {path}: there is no folder {path.parent}.")
+        taken.append((path, "another output"))
+
+
+def check_not_the_table(study: Study, path: FilePath) -> None:
+    """A study remembers its table's file by name alone."""
+    target = Path(path).expanduser().resolve()
+    source = study.table.source if study.has_rows else None
+    if source and source.name in (target.name, Path(path).name):
+        check_outputs([target], [target] if target.exists() else [])
+
+
+def _is_same_file(first: Path, second: Path) -> bool:
+    if first.exists() and second.exists():
+        return first.samefile(second)
+    return first.resolve() == second.resolve()
+
+
+def _replace(target: Path, content: bytes) -> None:
+    draft = target.with_name(f".forestlab-{secrets.token_hex(8)}.part")
+    try:
+        with draft.open("xb") as file:
+            if target.exists():
+                shutil.copymode(target, draft)
+            file.write(content)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(target)
+    finally:
+        draft.unlink(missing_ok=True)

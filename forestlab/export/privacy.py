@@ -1,0 +1,44 @@
+"""What could point to one patient, and so stays out of anything that is meant to be shared."""
+
+import math
+from dataclasses import replace
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
+
+import numpy as np
+
+from forestlab.data import Feature, Schema, Table
+from forestlab.data.levels import MISSING, Levels
+from forestlab.data.unusable import DATE, FREE_TEXT, ID, NAME, category_reason, number_reason
+
+
+def identifying_features(table: Table) -> dict[str, str]:
+    """Ids, names, dates and free text that were made features by hand, each with what it is."""
+    if not table.choices.include:
+        return {}
+    reasons = {}
+    for feature, values in zip(table.schema.features, table.X.T, strict=True):
+        if feature.levels is None:
+            reason = number_reason(feature.name, values)
+        else:
+            codes = np.nan_to_num(values, nan=MISSING).astype(np.int64)
+            reason = category_reason(feature.name, Levels(feature.levels, codes, (), ()))
+        if reason is not None and reason in (ID, NAME, DATE, FREE_TEXT):
+            reasons[feature.name] = reason
+    return reasons
+
+
+def with_round_ranges(schema: Schema) -> Schema:
+    """A lowest or highest value is one patient's, so widen each range to round numbers."""
+    return replace(schema, features=tuple(map(_widened, schema.features)))
+
+
+def _widened(feature: Feature) -> Feature:
+    low, high = feature.low, feature.high
+    if low is None or high is None or low == high:
+        return feature
+    unit = Decimal(1).scaleb(math.floor(math.log10(high - low)) - 1)
+    return replace(
+        feature,
+        low=float(Decimal(repr(low)).quantize(unit, ROUND_FLOOR)),
+        high=float(Decimal(repr(high)).quantize(unit, ROUND_CEILING)),
+    )
