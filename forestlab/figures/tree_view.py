@@ -1,0 +1,164 @@
+"""A tree as a diagram: questions from the top down, branches as wide as the rows they carry."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from forestlab import wording
+from forestlab.analysis.tree_view import Node, TreeView
+from forestlab.figures import plot, theme
+from forestlab.figures.theme import escape, shorten
+from forestlab.figures.tree_nodes import GHOST_OPACITY, HOVER_LABEL, class_key, hover_text, mix_bars
+
+_LINE = 1.3  # the height of a line of text, in font sizes
+_CHARACTER = 0.49  # the mean width of a character, likewise
+_BAR = 8  # this and all that follow are pixels
+_SHORTEST_BRANCH, _LONGEST_BRANCH = 30, 90
+_WIDEST_BRANCH = 17
+_MARGIN = {"l": 4, "r": 4, "t": 28, "b": 4}
+
+
+@dataclass(frozen=True)
+class _Layout:
+    """x counts the tips from the left; y is pixels from the top, at a node's class bar."""
+
+    x: dict[int, float]
+    y: dict[int, float]
+    tips: int
+    tip_characters: int  # how much text fits the width of one tip
+    line: float
+    height: float
+
+
+@plot.register
+def tree_figure(view: TreeView, width: int = 980, font_size: int = 13) -> go.Figure:
+    """Labels are cut to suit about `width` pixels. A node's customdata is its id."""
+    layout = _lay_out(view, width, font_size)
+    colors = theme.class_colors(view.schema)
+    bar_width = min(0.72, 90 * layout.tips / width)
+    x, y = (np.array([place[node.id] for node in view.nodes]) for place in (layout.x, layout.y))
+    targets = {
+        "type": "scatter",
+        "mode": "markers",
+        "x": x,
+        "y": y - layout.line * 0.8,
+        "marker": {"size": 3.4 * layout.line, "symbol": "square", "color": theme.CLEAR},
+        "customdata": [node.id for node in view.nodes],
+        "hovertext": [hover_text(view, node) for node in view.nodes],
+        "hoverinfo": "text",
+        "hoverlabel": HOVER_LABEL,
+        "showlegend": False,
+    }
+    bars = mix_bars(view, x - bar_width / 2, np.full(len(x), bar_width), y, _BAR)
+    return theme.figure(
+        [bars, _labels(view, layout), _answers(view, layout), *class_key(view.schema), targets],
+        shapes=_branches(view, layout, colors),
+        xaxis={"visible": False, "range": [-0.55, layout.tips - 0.45], "fixedrange": True},
+        yaxis={"visible": False, "range": [layout.height, 0], "fixedrange": True},
+        height=layout.height + _MARGIN["t"] + _MARGIN["b"],
+        margin=_MARGIN,
+        font={"size": font_size},
+        legend={"itemclick": False, "itemdoubleclick": False},
+    )
+
+
+def _lay_out(view: TreeView, width: int, font_size: int) -> _Layout:
+    tips = [node.id for node in view.nodes if not node.is_open]
+    x = {node: float(place) for place, node in enumerate(tips)}
+    for node in reversed(view.nodes[1:]):
+        x[node.parent] = x.get(node.parent, 0.0) + x[node.id] / 2
+    line, top = _LINE * font_size, view.nodes[0].depth
+    levels = max(node.depth for node in view.nodes) - top
+    box = 2 * line + _BAR + 4
+    room = theme.HEIGHT - 20 - _MARGIN["t"] - _MARGIN["b"] - box - line
+    step = box + float(np.clip(room / max(levels, 1) - box, _SHORTEST_BRANCH, _LONGEST_BRANCH))
+    y = {node.id: box - _BAR / 2 + (node.depth - top) * step for node in view.nodes}
+    characters = int(width / len(tips) / (_CHARACTER * font_size))
+    return _Layout(x, y, len(tips), max(characters, 5), line, box + levels * step + line + 6)
+
+
+def _branches(view: TreeView, layout: _Layout, colors: list[str]) -> list[dict[str, Any]]:
+    on_path, total = view.path.nodes if view.path else (), view.nodes[0].in_bag.sum()
+    shapes = []
+    for node in view.nodes[1:]:
+        x0, x1 = layout.x[node.parent], layout.x[node.id]
+        y0, y1 = layout.y[node.parent] + _BAR / 2 + 1, layout.y[node.id] - 2 * layout.line - _BAR
+        middle = (y0 + y1) / 2
+        color = theme.translucent(colors[node.answer], 0.2 if on_path else 0.5)
+        line = {"width": 1.3 + _WIDEST_BRANCH * node.in_bag.sum() / total, "color": color}
+        if node.id in on_path:
+            line = {"width": max(line["width"], 4), "color": theme.ACCENT}
+        elif not node.is_kept:
+            line["color"] = theme.FAINT
+        path = f"M{x0},{y0:.1f} C{x0},{middle:.1f} {x1},{y0:.1f} {x1},{y1:.1f}"
+        shapes.append({"type": "path", "path": path, "line": line, "layer": "below"})
+    return shapes
+
+
+def _labels(view: TreeView, layout: _Layout) -> dict[str, Any]:
+    """Two lines above each class bar, and one below the bar of a tip."""
+    labels = []
+    for node in view.nodes:
+        x, y = layout.x[node.id], layout.y[node.id]
+        for row, text in enumerate(_heading(view, node, layout.tip_characters)):
+            labels.append((x, y - _BAR / 2 - 1 - (1.5 - row) * layout.line, _faded(node, text)))
+        if not node.is_open and node.question and node.is_kept:
+            more = f"+ {node.leaves:,} leaves" if node.is_split else f"{node.grown_leaves - 1} cut"
+            color = theme.ACCENT if node.is_split else theme.NEUTRAL
+            labels.append((x, y + _BAR / 2 + 0.6 * layout.line, _colored(more, color)))
+    return _text_trace(labels)
+
+
+def _heading(view: TreeView, node: Node, characters: int) -> list[str]:
+    if node.is_split and node.is_open:
+        assert node.question is not None
+        room = min(int(1.9 * characters), 44)
+        name, test = node.question.feature.name, node.question.test(3)
+        return [escape(shorten(name, room)), f"<b>{escape(shorten(test, room - 2))}?</b>"]
+    size = wording.count(int(node.in_bag.sum()), "row")
+    if node.is_split:
+        return [_colored("more questions" if characters > 12 else "more", theme.NEUTRAL), size]
+    return [f"<b>{escape(shorten(view.schema.classes[node.answer], characters))}</b>", size]
+
+
+def _answers(view: TreeView, layout: _Layout) -> dict[str, Any]:
+    """Yes and no, on the outer side of each branch's end."""
+    questions = {node.id: node.question for node in view.nodes if node.is_split}
+    labels, sides = [], []
+    for node in view.nodes[1:]:
+        if question := questions.get(node.parent):
+            y = layout.y[node.id] - 2.55 * layout.line - _BAR
+            gap = "\u00a0" * (2 + int(4 * node.in_bag.sum() / view.nodes[0].in_bag.sum()))
+            text = question.branch(node.is_yes).replace(" or missing", ", n/a")
+            labels.append((layout.x[node.id], y, text + gap if node.is_yes else gap + text))
+            sides.append("middle left" if node.is_yes else "middle right")
+    font = {"size": round(layout.line / _LINE) - 1, "style": "italic"}
+    return _text_trace(labels) | {"textposition": sides, "textfont": font, "opacity": 0.75}
+
+
+def _text_trace(labels: list[tuple[float, float, str]]) -> dict[str, Any]:
+    x, y, text = zip(*labels, strict=True) if labels else ((), (), ())
+    return {
+        "type": "scatter",
+        "mode": "text",
+        "x": np.array(x),
+        "y": np.array(y),
+        "text": text,
+        "hoverinfo": "skip",
+        "showlegend": False,
+        "cliponaxis": False,
+    }
+
+
+def _faded(node: Node, text: str) -> str:
+    return (
+        text
+        if node.is_kept
+        else _colored(text, theme.translucent(theme.NEUTRAL, 2.5 * GHOST_OPACITY))
+    )
+
+
+def _colored(text: str, color: str) -> str:
+    return f'<span style="fill:{color}">{text}</span>'
