@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.model import Model
+from forestlab.analysis.questions import value_text
 from forestlab.analysis.sampling import some_rows
 from forestlab.data.table import Feature, Schema
 from forestlab.errors import InputError
@@ -19,6 +20,7 @@ _GRID_VALUES = 24
 _MOST_ROWS = 600
 _MOST_CELLS = 2_000_000
 _CURVES = 60
+_MOST_COUNTED = 10
 _TAIL = 0.01
 
 
@@ -33,7 +35,8 @@ class Dependence:
     averaged_rows: int
     curves: NDArray[np.float64]  # (some of those rows, grid, classes)
     curve_classes: NDArray[np.int64]  # their true classes
-    by_class: NDArray[np.float64]  # (classes, QUANTILES) of a number; (classes, grid) rows a level
+    is_counted: bool  # a category, or a number with a few values such as a grade
+    by_class: NDArray[np.float64]  # (classes, grid) rows if counted, else (classes, QUANTILES)
     dots: NDArray[np.float64]  # the averaged rows' own values
     dot_classes: NDArray[np.int64]
     n_rows: int
@@ -42,8 +45,8 @@ class Dependence:
 
     @property
     def grid_names(self) -> list[str]:
-        if levels := self.feature.levels:
-            return [levels[int(level)] for level in self.grid]
+        if self.is_counted:
+            return [value_text(self.feature, value) for value in self.grid]
         return [wording.number(value) for value in self.grid]
 
     @property
@@ -53,7 +56,7 @@ class Dependence:
     def sentence_for(self, label: int) -> str:
         """Holds names as they were typed."""
         mean, names = self.mean[:, label], self.grid_names
-        subject = f"The average probability of {self.schema.classes[label]}"
+        subject = f"The average probability of “{self.schema.classes[label]}”"
         if np.ptp(mean) < 1e-9:
             return f"{subject} does not change with {self.feature.name}."
         first, last = sorted((int(mean.argmin()), int(mean.argmax())))
@@ -79,9 +82,7 @@ class Dependence:
         singles = enumerate(zip(self.curve_classes, self.curves, strict=True), 1)
         percentiles = [f"percentile {100 * share:.0f}" for share in QUANTILES]
         spread = [
-            part("count", true, rows=own)
-            if self.feature.levels
-            else part(percentiles, true, value=own)
+            part("count", true, rows=own) if self.is_counted else part(percentiles, true, value=own)
             for true, own in enumerate(self.by_class)
         ]
         curves = [curve(f"curve {number}", *single) for number, single in singles]
@@ -103,6 +104,8 @@ def dependence(model: Model, feature: int) -> Dependence:
         proba.append(model.forest.predict_proba(X))
     curves, drawn = np.stack(proba, axis=1), some_rows(len(rows), _CURVES)
     by_class = [values[known & (table.y == label)] for label in range(curves.shape[2])]
+    is_counted = bool(described.levels) or len(np.unique(values[known])) <= _MOST_COUNTED
+    summary = (lambda own: (own[:, None] == grid).sum(axis=0)) if is_counted else _quantiles
     return Dependence(
         schema=model.schema,
         feature=described,
@@ -111,7 +114,8 @@ def dependence(model: Model, feature: int) -> Dependence:
         averaged_rows=len(rows),
         curves=curves[drawn],
         curve_classes=table.y[rows][drawn],
-        by_class=np.array([_summary(own, grid, described) for own in by_class], float),
+        is_counted=is_counted,
+        by_class=np.array([summary(own) for own in by_class], float),
         dots=values[rows],
         dot_classes=table.y[rows],
         n_rows=table.n_rows,
@@ -136,9 +140,5 @@ def _values(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.union1d(dense, np.linspace(dense.min(), dense.max(), _GRID_VALUES // 2))
 
 
-def _summary(
-    values: NDArray[np.float64], grid: NDArray[np.float64], feature: Feature
-) -> NDArray[np.float64]:
-    if feature.levels:
-        return np.asarray((values[:, None] == grid).sum(axis=0), float)
+def _quantiles(values: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.quantile(values, QUANTILES) if len(values) else np.full(len(QUANTILES), np.nan)

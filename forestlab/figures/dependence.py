@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
 from forestlab.analysis.dependence import Dependence
 from forestlab.figures import plot, theme
@@ -11,6 +12,7 @@ from forestlab.figures import plot, theme
 Trace = dict[str, Any]
 
 _MOST_NAMED_CLASSES = 8
+_HATCHES = ("", "/", ".", "\\", "x", "-", "|", "+")
 
 
 @plot.register
@@ -20,7 +22,7 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
     label = schema.positive_index if label is None else label
     names = [theme.escape(theme.shorten(name, 20)) for name in schema.classes]
     is_few = len(names) <= _MOST_NAMED_CLASSES
-    x = np.arange(len(result.grid)) if is_category else result.grid
+    x = _places(result)
     mean = {
         "x": x,
         "y": result.mean[:, label],
@@ -38,13 +40,13 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
     }
     split = 0.3 if len(names) <= 3 else 0.42
     lower: dict[str, Any] = {"domain": [0, split - 0.06]}
-    if is_category:
+    if result.is_counted:
         ticks = [theme.escape(theme.shorten(name, 18)) for name in result.grid_names]
         xaxis |= {"tickvals": x, "ticktext": ticks, "range": [-0.5, len(x) - 0.5]}
         lower |= {"title": {"text": f"{result.noun.capitalize()}s"}}
         spread = _counts(result, names)
     else:
-        margin = 0.02 * np.ptp(x) or 0.5
+        margin = 0.02 * np.ptp(x)
         xaxis |= {"range": [x[0] - margin, x[-1] + margin]}
         lower |= {"range": [len(names) - 0.5, -0.5], "showgrid": False}
         lower |= {"tickvals": np.arange(len(names)), "ticktext": names, "showticklabels": is_few}
@@ -64,12 +66,16 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
     )
 
 
+def _places(result: Dependence) -> NDArray[Any]:
+    return np.arange(len(result.grid)) if result.is_counted else result.grid
+
+
 def _curves(result: Dependence, label: int, names: list[str], is_few: bool) -> list[Trace]:
     """One trace a true class. Levels have no order, so their rows are dots and not lines."""
     colors, symbols = theme.class_colors(result.schema), theme.class_symbols(result.schema)
     is_category, traces = result.feature.levels is not None, []
     offsets = np.linspace(-0.25, 0.25, len(result.curves))[:, None]
-    x = np.arange(len(result.grid)) + offsets if is_category else result.grid + 0 * offsets
+    x = _places(result) + offsets * is_category
     for true in np.unique(result.curve_classes):
         own = result.curve_classes == true
         gaps = np.full((own.sum(), 1), np.nan)
@@ -94,12 +100,12 @@ def _curves(result: Dependence, label: int, names: list[str], is_few: bool) -> l
 
 
 def _counts(result: Dependence, names: list[str]) -> list[Trace]:
-    bar = {"type": "bar", "yaxis": "y2", "showlegend": False}
+    bar = {"type": "bar", "yaxis": "y2", "showlegend": False, "hoverinfo": "y+name"}
     return [
-        bar | {"y": rows, "name": name, "marker": {"color": color}, "hoverinfo": "y+name"}
-        for name, color, rows in zip(
-            names, theme.class_colors(result.schema), result.by_class, strict=True
-        )
+        bar
+        | {"y": result.by_class[true], "name": names[true]}
+        | {"marker": {"color": color, "pattern": {"shape": _HATCHES[true % len(_HATCHES)]}}}
+        for true, color in enumerate(theme.class_colors(result.schema))
     ]
 
 

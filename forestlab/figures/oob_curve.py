@@ -25,7 +25,7 @@ def oob_curve_figure(curve: OobCurve, pinned: OobCurve | None = None) -> go.Figu
     if pinned is not None:
         counts = _counts(pinned, pinned.n_trees)
         traces.append(_line(counts, pinned.error, "Pinned settings", theme.SECOND, 2.5, "dash"))
-    top = _top(traces)
+    top = _top(curve, pinned)
     is_broken = curve.baseline > _BREAK_RATIO * top
     longest = max(len(curve.scored), pinned.n_trees if pinned else 2)
     shapes, notes = zip(*_marks(curve, is_broken), strict=True)
@@ -95,8 +95,11 @@ def _class_lines(curve: OobCurve, trees: NDArray[np.int64]) -> list[dict[str, An
     return lines
 
 
-def _top(traces: list[dict[str, Any]]) -> float:
-    return max(float(np.nan_to_num(trace["y"]).max(initial=0.02)) for trace in traces)
+def _top(curve: OobCurve, pinned: OobCurve | None) -> float:
+    """A class's line may start above this: the first two trees score only a few of its rows."""
+    by_class = curve.class_errors[min(2, len(curve.scored) - 1) :, curve.has_rate]
+    errors = [curve.error, by_class.ravel(), (pinned or curve).error]
+    return float(np.nan_to_num(np.concatenate(errors)).max(initial=0.02))
 
 
 def _dot(trees: int, error: float) -> dict[str, Any]:
@@ -114,7 +117,7 @@ def _marks(curve: OobCurve, is_broken: bool) -> list[tuple[dict[str, Any], dict[
         (
             {"type": "line", "x0": now, "x1": now, "line": {"color": theme.ACCENT, "width": 1.5}}
             | full_height,
-            {"x": math.log10(now), "y": 0.86, "yanchor": "top", "xanchor": side}
+            {"x": math.log10(now), "y": 0.78, "yanchor": "top", "xanchor": side}
             | {"text": f"<b>Now: {wording.count(now, 'tree')}</b>", "borderpad": 4, **note},
         )
     ]
@@ -123,7 +126,7 @@ def _marks(curve: OobCurve, is_broken: bool) -> list[tuple[dict[str, Any], dict[
         marks.append(
             (
                 {"type": "rect", "x0": enough, "x1": drawn, **shade, **full_height},
-                {"x": math.log10(enough), "y": 0, "yanchor": "bottom", "xanchor": "left"}
+                {"x": math.log10(enough), "y": 0.86, "yanchor": "top", "xanchor": "left"}
                 | {"text": f"Settled from {enough:,}", "borderpad": 4, **note},
             )
         )

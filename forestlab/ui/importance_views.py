@@ -166,8 +166,8 @@ def _small_print(result: Dependence) -> str:
     )
     if len(result.curves) < result.averaged_rows:
         text += f"; {len(result.curves)} are drawn singly"
-    levels = result.feature.levels
-    if levels is None:
+    levels = result.feature.levels or ()
+    if not result.is_counted:
         text += ". Below: real values by class, with quartiles and the middle 90%."
     else:
         text += f". Below: real counts by class. {_top(len(result.grid), len(levels), 'levels')}"

@@ -21,17 +21,23 @@ def test_gini_is_scikit_learn_s_decrease_with_the_top_at_100(model_of, shifted):
     assert result.gini.max() == 100
 
 
-def test_permutation_agrees_with_shuffling_by_hand(model_of, shifted):
-    X, y = shifted(columns=4)
-    model, random = model_of(X, y, n_estimators=300), np.random.default_rng(1)
-    losses = np.zeros((300, 4))
+def shuffled_by_hand(model, sets):
+    """(trees, sets): the accuracy that each tree loses on its unseen rows."""
+    X, y, random = model.table.X, model.table.y, np.random.default_rng(1)
+    losses = np.zeros((model.forest.n_trees, len(sets)))
     for index, tree in enumerate(to_sklearn(model.forest)[0].estimators_):
         unseen = model.forest.draws(index) == 0
         right = np.mean(tree.predict(X[unseen]) == y[unseen])
-        for feature in range(4):
+        for number, features in enumerate(map(list, sets)):
             shuffled = X[unseen]
-            shuffled[:, feature] = random.permutation(shuffled[:, feature])
-            losses[index, feature] = right - np.mean(tree.predict(shuffled) == y[unseen])
+            shuffled[:, features] = random.permutation(shuffled[:, features])
+            losses[index, number] = right - np.mean(tree.predict(shuffled) == y[unseen])
+    return losses
+
+
+def test_permutation_agrees_with_shuffling_by_hand(model_of, shifted):
+    model = model_of(*shifted(columns=4), n_estimators=300)
+    losses = shuffled_by_hand(model, [[0], [1], [2], [3]])
     result = importance(model)
     assert np.all(abs(result.permutation - losses.mean(axis=0)) < 1.5 * result.spread)
     assert result.spread == pytest.approx(2 * sem(losses), rel=0.2)
@@ -74,12 +80,14 @@ def test_associations_are_spearman_s_rho_the_correlation_ratio_and_cramer_s_v():
 def test_copies_hide_each_other_until_shuffled_together(model_of, shifted):
     X, y = shifted(rows=300, columns=3, shift=2)
     copies = X[:, [0]] * [1, -1, 2, 3, -5] + np.random.default_rng(1).normal(0, 0.05, (300, 5))
-    result = group_importance(model_of(np.hstack([X, copies]), y, n_estimators=300))
+    model = model_of(np.hstack([X, copies]), y, n_estimators=300)
+    result = group_importance(model)
     top = result.together.order[0]
     assert sorted(map(sorted, result.members)) == [[0, 3, 4, 5, 6, 7], [1], [2]]
     assert result.alone.order[0] == 1
     assert len(result.members[top]) == 6
-    assert result.together.permutation[top] > 3 * result.alone.permutation[3:].max()
+    expected = shuffled_by_hand(model, result.members).mean(axis=0)
+    assert np.all(abs(result.together.permutation - expected) < 1.5 * result.together.spread)
     assert result.together.gini[top] == 100
 
 
@@ -100,15 +108,18 @@ def test_dependence_equals_scikit_learn_s(model_of, shifted, settings):
     assert average["p(c2)"].to_numpy() == pytest.approx(expected["average"][2])
 
 
-def test_dependence_on_a_category_tries_each_level(model_of, shifted):
+@pytest.mark.parametrize(("levels", "names"), [(3, ["l0", "l1", "l2"]), (0, ["0", "1", "2"])])
+def test_a_category_or_a_grade_is_tried_and_counted_value_by_value(
+    model_of, shifted, levels, names
+):
     X, y = shifted(rows=90, columns=2)
     X[:, 0] = np.digitize(X[:, 0], [0, 1])
-    model = model_of(X, y, levels={0: 3}, n_estimators=15)
+    model = model_of(X, y, levels={0: levels}, n_estimators=15)
     result, (forest, columns) = dependence(model, 0), to_sklearn(model.forest)
     for level in range(3):
         changed = np.column_stack([np.full(90, level), X[:, 1]])
         assert result.mean[level] == pytest.approx(forest.predict_proba(columns(changed)).mean(0))
-    assert result.grid_names == ["l0", "l1", "l2"]
+    assert result.grid_names == names
     assert np.array_equal(result.by_class, pd.crosstab(y, X[:, 0]))
 
 
