@@ -20,7 +20,7 @@ def main() -> None:
     run_page(st.navigation(list(pages.values()), position="top"), pages)
 
 
-# Given a function, Streamlit never runs a file of pages/ by itself, as it would on a cold deep link.
+# Given a script and not a function, Streamlit would answer a cold deep link with the page alone.
 app = st.App(main, **server.OPTIONS)
 
 if __name__ == "__main__":  # as under AppTest, which runs the file as a script

@@ -6,14 +6,17 @@ from forestlab.paths import APP_DIR
 
 
 @pytest.fixture
-def run_app():
+def run_app(monkeypatch):
     """`run_app("forest", table_or_study)` runs a page without a browser and returns its AppTest."""
     from streamlit import config
+    from streamlit.runtime.pages_manager import PagesManager
     from streamlit.testing.v1 import AppTest
 
     from forestlab.study import Study
 
     config.set_option("client.showErrorDetails", "full")
+    # As in the served app. AppTest would run a file of pages/ by itself, without the frame.
+    monkeypatch.setattr(PagesManager, "is_pages_directory_enabled", False)
 
     def run(page="data", source=None, *, presenting=False, query=None, **settings):
         from forestlab.data import load_sample

@@ -157,7 +157,7 @@ class App:
         return self.wait()
 
     def slider(self, label):
-        named = self.page.get_by_role("slider", name=label, exact=True)
+        named = self.page.get_by_role("group", name=label, exact=True)
         return self.page.get_by_test_id("stSlider").filter(has=named)
 
     def slider_value(self, label):
