@@ -15,24 +15,21 @@ from forestlab.study import Study
 from forestlab.ui import state
 from forestlab.ui.charts import chart
 from forestlab.ui.glossary import GLOSSARY
+from forestlab.ui.tabs import open_tab
 from forestlab.ui.text import note
 
-_ONE_FEATURE = "One feature"
+ONE_FEATURE = "One feature"
 _FEATURE = "importance-feature"
 _CUTOFFS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _WHISKERS = "Whiskers: ± 2 standard errors over the trees."
 _HEIGHT_UNDER_CONTROLS = 410
 
 
-def tab_key() -> str:
-    return state.key("importance-tab")
-
-
 def open_feature(feature: int) -> None:
     """For a callback: go to this feature's partial dependence."""
     names = state.current_study().schema.feature_names
     st.session_state[state.key(_FEATURE)] = names[feature]
-    st.session_state[tab_key()] = _ONE_FEATURE
+    open_tab("importance", ONE_FEATURE)
 
 
 def ranking_view(study: Study, result: Importance) -> None:
@@ -47,7 +44,7 @@ def ranking_view(study: Study, result: Importance) -> None:
     )
 
 
-def groups_view(study: Study, _: Importance) -> None:
+def groups_view(study: Study) -> None:
     control, words = st.columns([1, 3], gap="medium", vertical_alignment="center")
     cutoff = DEFAULT_CUTOFF
     if not state.presenting():
@@ -92,7 +89,7 @@ def feature_view(study: Study, ranking: Importance) -> None:
     chart(figure, key="partial-dependence", data=result.to_frame, caption=_small_print(result))
 
 
-def patients_view(study: Study, _: Importance) -> None:
+def patients_view(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         label = _chosen_class(study)
         result = study.run(beeswarm, label)
@@ -108,7 +105,7 @@ def patients_view(study: Study, _: Importance) -> None:
     )
 
 
-def table_view(study: Study, result: Importance) -> None:
+def table_view(result: Importance) -> None:
     key, frame = state.key("importance-table"), result.to_frame()
 
     def open_row() -> None:
@@ -174,12 +171,3 @@ def _small_print(result: Dependence) -> str:
     if result.missing_rows:
         text += f" Missing in {wording.count(result.missing_rows, result.noun)}."
     return text
-
-
-TABS = {
-    "Ranking": ranking_view,
-    "Correlated groups": groups_view,
-    _ONE_FEATURE: feature_view,
-    "Each patient (SHAP)": patients_view,
-    "All features": table_view,
-}
