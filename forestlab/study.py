@@ -6,8 +6,10 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 import pandas as pd
 
 from forestlab.analysis.case import Case
+from forestlab.analysis.chance import Chance, chance
 from forestlab.analysis.explanation import Explanation, explanation
 from forestlab.analysis.model import Model
+from forestlab.analysis.performance import Performance, performance
 from forestlab.analysis.predictions import predicted_frame
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data.source import Readable
@@ -69,6 +71,14 @@ class Study:
     def with_threshold(self, threshold: float) -> "Study":
         """Call a patient positive from this probability up. Two classes only."""
         return Study(self.model, threshold=threshold)
+
+    def performance(self, by_patient: bool = False) -> Performance:
+        """OOB figures with 95% intervals. `by_patient` scores each patient's mean probability."""
+        return self.run(performance, self.threshold, by_patient)
+
+    def chance(self, shuffles: int | None = None) -> Chance:
+        """Where the real OOB AUC and importances fall among those of shuffled outcomes."""
+        return self.run(chance) if shuffles is None else self.run(chance, shuffles)
 
     def explain(self, row: int) -> Explanation:
         """Each feature's share of a row's OOB probability of the positive class; rows from 0."""

@@ -1,0 +1,109 @@
+"""Probabilities for rows that the forest never saw: what every figure of performance is made of."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from forestlab import wording
+from forestlab.analysis.intervals import Estimate, auc_estimate
+from forestlab.analysis.model import Model
+from forestlab.analysis.scoring import DEFAULT_THRESHOLD
+from forestlab.analysis.stability import instability
+from forestlab.data.table import Schema, Table
+from forestlab.errors import InputError
+
+OOB, EXTERNAL = "out-of-bag", "external"
+CHOSEN_HERE = "threshold chosen on these patients"
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Scored rows only."""
+
+    schema: Schema
+    source: str  # OOB or EXTERNAL
+    y: NDArray[np.int64]
+    proba: NDArray[np.float64]
+    groups: NDArray[np.int64]
+    instability: float = 0.0  # none for external rows, which played no part in the forest
+    averaged: bool = False  # each row is a patient's mean
+
+    @cached_property
+    def patients(self) -> int:
+        return int(np.count_nonzero(np.bincount(self.groups)))
+
+    @property
+    def noun(self) -> str:
+        return wording.row_noun(len(self.y), self.patients)
+
+    @property
+    def cohort(self) -> str:
+        return wording.cohort(len(self.y), self.patients)
+
+    @property
+    def origin(self) -> str:
+        """For a figure: "Out-of-bag, 114 patients"."""
+        return f"{self.source.capitalize()}, {self.cohort}"
+
+    @property
+    def is_binary(self) -> bool:
+        return len(self.schema.classes) == 2
+
+    @property
+    def labels(self) -> list[int]:
+        """The classes that get figures of their own: of two, only the positive one."""
+        return [self.schema.positive_index] if self.is_binary else [*range(self.proba.shape[1])]
+
+    @cached_property
+    def aucs(self) -> list[Estimate]:
+        """For each of `labels`, against the rest."""
+        return [
+            auc_estimate(self.y == label, self.proba[:, label], self.groups, self.instability)
+            for label in self.labels
+        ]
+
+    def threshold_text(self, threshold: float) -> str:
+        if threshold == DEFAULT_THRESHOLD:
+            return f"threshold {threshold:g}"
+        if self.source == EXTERNAL:
+            return f"threshold {threshold:g}, frozen from the study"
+        return f"{threshold:g}, {CHOSEN_HERE}"
+
+    def part(self, rows: NDArray[Any]) -> "Scores":
+        return replace(self, y=self.y[rows], proba=self.proba[rows], groups=self.groups[rows])
+
+    def by_patient(self) -> "Scores":
+        """One row for each patient, with their mean probability."""
+        if not one_outcome_each(self.y, self.groups):
+            raise InputError("A patient's rows differ in outcome, so they cannot be averaged.")
+        _, first, patient = np.unique(self.groups, return_index=True, return_inverse=True)
+        sums = np.column_stack([np.bincount(patient, column) for column in self.proba.T])
+        means = sums / np.bincount(patient)[:, None]
+        return replace(self.part(first), proba=means, averaged=len(first) < len(self.y))
+
+
+def one_outcome_each(y: NDArray[np.int64], groups: NDArray[np.int64]) -> bool:
+    outcome = np.zeros(groups.max(initial=0) + 1, y.dtype)
+    outcome[groups] = y
+    return bool((outcome[groups] == y).all())
+
+
+def can_average(table: Table) -> bool:
+    """Whether patients have several rows, and one outcome each."""
+    return table.n_patients < table.n_rows and one_outcome_each(table.y, table.groups)
+
+
+def oob_scores(model: Model, by_patient: bool) -> Scores:
+    if by_patient:
+        return model.run(oob_scores, False).by_patient()
+    table, oob = model.table, model.forest.oob
+    if not oob.is_scored.any():
+        raise InputError(
+            "No patient was ever out of bag, so there is nothing to score. "
+            "It takes two patients in a class, and a few trees."
+        )
+    scores = Scores(model.schema, OOB, table.y, oob.proba, table.groups, model.run(instability))
+    return scores.part(oob.is_scored)
