@@ -11,17 +11,18 @@ from numpy.typing import ArrayLike, NDArray
 
 from forestlab.errors import InputError
 from forestlab.forest.grove import Grove
-from forestlab.forest.kernels.descent import View, new_walkers
+from forestlab.forest.kernels.descent import Walkers, new_walkers
 from forestlab.forest.kernels.importance import new_shuffles, permutation_losses, sum_gains
+from forestlab.forest.kernels.routes import View, new_view
 from forestlab.forest.kernels.voting import find_leaves, sum_oob_votes, sum_votes
 from forestlab.forest.settings import Settings
 from forestlab.forest.threads import batches, map_on_threads
-from forestlab.forest.training import Training, as_features
+from forestlab.forest.training import Training, as_features, has_missing
 from forestlab.forest.tree import Tree
 
 R = TypeVar("R")
 
-_BLOCK_ROWS = 2048  # a block of rows and one tree stay in the processor's cache together
+_BLOCK_ROWS = 1024  # a block of rows and one tree stay in the processor's cache together
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,12 +72,12 @@ class Forest:
     def n_trees(self) -> int:
         return self.settings.n_estimators
 
-    @property
+    @cached_property
     def _view(self) -> View:
-        return View(self.trees, self.settings.ccp_alpha, self.settings.voting == "hard")
+        return new_view(self.trees, self.settings.ccp_alpha, self.settings.voting == "hard")
 
     def tree(self, index: int) -> Tree:
-        return Tree.of(self.trees, index, self._view.alpha, self._view.hard)
+        return Tree.of(self.trees, index, self.settings.ccp_alpha, self.settings.voting == "hard")
 
     def draws(self, index: int) -> NDArray[np.uint8]:
         """How often each training row is in this tree's bag."""
@@ -87,7 +88,7 @@ class Forest:
         sums = np.zeros((len(values), self.trees.n_classes))
 
         def vote(block: slice) -> None:
-            sum_votes(view, values[block], sums[block], new_walkers(block.stop - block.start))
+            sum_votes(view, values[block], sums[block], _walkers(values[block]))
 
         self._by_block(vote, len(values), self.n_trees, "Predicting")
         sums /= self.n_trees
@@ -102,8 +103,7 @@ class Forest:
         leaves = np.empty((len(values), len(chosen)), np.int32)
 
         def find(block: slice) -> None:
-            walkers = new_walkers(block.stop - block.start)
-            find_leaves(view, values[block], chosen, leaves[block], walkers)
+            find_leaves(view, values[block], chosen, leaves[block], _walkers(values[block]))
 
         self._by_block(find, len(values), len(chosen), "Following paths")
         return leaves
@@ -113,25 +113,26 @@ class Forest:
         training, view = self.grove.training, self._view
         n_rows, n_classes = len(training.y), training.n_classes
         sums = np.zeros((n_rows, n_classes))
-        voters, leaders = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.int64)
+        voters, leaders = np.zeros(n_rows, np.int64), np.zeros(n_rows, np.uint32)
 
         def vote(block: slice) -> NDArray[np.int64]:
             size = block.stop - block.start
             changes = np.zeros((self.n_trees, n_classes, 2), np.int64)
             by_row = (training.X, training.y, training.groups, sums, voters, leaders)
-            buffers = (changes, np.empty(size, np.uint32), new_walkers(size))
+            buffers = (changes, np.empty(size, np.uint32), new_walkers(size, training.has_missing))
             sum_oob_votes(view, *(array[block] for array in by_row), *buffers)
             return changes
 
         changes = self._by_block(vote, n_rows, self.n_trees, "Scoring out of bag", share=0.37)
         scored, right = np.moveaxis(np.cumsum(np.sum(changes, axis=0), axis=0), 2, 0)
         sums /= np.where(voters > 0, voters, np.nan)[:, None]
-        return OutOfBag(sums, np.where(voters > 0, leaders, -1), voters, scored, scored - right)
+        predicted = np.where(voters > 0, leaders, np.int64(-1))
+        return OutOfBag(sums, predicted, voters, scored, scored - right)
 
     @cached_property
     def _gains_and_splits(self) -> tuple[NDArray[np.float64], NDArray[np.int64]]:
         gains, splits = np.zeros(self.trees.n_features), np.empty(self.n_trees, np.int64)
-        sum_gains(self._view, gains, splits)
+        sum_gains(self.trees, self.settings.ccp_alpha, gains, splits)
         return gains, splits
 
     @property
@@ -155,15 +156,17 @@ class Forest:
         if set_of.shape != (self.trees.n_features,):
             raise InputError("Give one set number for each feature.")
         n_rows, n_sets = len(training.y), int(set_of.max()) + 1
-        losses = np.zeros((self.n_trees, n_sets))
+        losses, sizes = np.zeros((self.n_trees, n_sets)), np.empty(self.n_trees)
+        most_nodes = int(np.diff(self.trees.node_starts).max())
 
         def shuffle(batch: slice) -> None:
             rows = (training.X, training.y, training.groups)
-            shuffles = new_shuffles(set_of, n_sets, n_rows)
-            permutation_losses(view, *rows, seed, batch.start, losses[batch], shuffles)
+            buffers = new_shuffles(set_of, n_sets, n_rows, most_nodes, training.has_missing)
+            permutation_losses(view, *rows, seed, batch.start, losses[batch], sizes[batch], buffers)
 
         work = batches(0, self.n_trees, 4 * n_rows * self._depth, self.n_jobs)
         map_on_threads(shuffle, work, "Shuffling features", self.n_jobs)
+        losses /= sizes[:, None]
         return losses
 
     @property
@@ -184,3 +187,7 @@ class Forest:
         if values.ndim != 2 or values.shape[1] != self.trees.n_features:
             raise InputError(f"The forest needs rows of {self.trees.n_features} features.")
         return values
+
+
+def _walkers(block: NDArray[np.float32]) -> Walkers:
+    return new_walkers(len(block), has_missing(block))

@@ -21,6 +21,10 @@ def as_features(X: ArrayLike) -> NDArray[np.float32]:
     return np.require(X, np.float32, ["C_CONTIGUOUS", "WRITEABLE", "ALIGNED", "ENSUREARRAY"])
 
 
+def has_missing(X: NDArray[np.float32]) -> bool:
+    return bool(np.isnan(X.min()))
+
+
 def code_columns(X: ArrayLike, level_counts: ArrayLike, n_jobs: int | None = -1) -> Columns:
     """`level_counts` gives each column's number of levels, or 0 for a number."""
     values = as_features(X)
@@ -90,6 +94,10 @@ class Training:
     @property
     def n_classes(self) -> int:
         return len(self.class_totals)
+
+    @cached_property
+    def has_missing(self) -> bool:
+        return has_missing(self.X)
 
     @cached_property
     def strata(self) -> NDArray[np.int64]:

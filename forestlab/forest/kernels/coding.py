@@ -19,7 +19,7 @@ def pack_sortable(float_bits: NDArray[np.uint32], first: int, packed: NDArray[np
             bits = np.int64(float_bits[row, first + column])
             size = bits & (_SIGN - 1)
             pattern = _SIGN - size if bits & _SIGN else _SIGN + size
-            pattern = _LOW_WORD if size > _INFINITY else pattern
+            pattern = np.int64(_LOW_WORD) if size > _INFINITY else pattern
             packed[column, row] = (pattern << 32) | row
 
 
@@ -36,7 +36,7 @@ def assign_keys(packed: NDArray[np.uint64], first: int, columns: Columns) -> Non
                 keys[row] = np.int64(level) if 0 <= level < n_levels else n_levels
             columns.missing_key[feature] = n_levels
             continue
-        rank, previous = -1, -1
+        rank, previous = -1, np.int64(-1)
         for cell in cells:
             pattern = np.int64(cell >> np.uint64(32))
             rank += pattern != previous

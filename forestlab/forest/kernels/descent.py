@@ -1,4 +1,4 @@
-"""Send rows down trees, stopping where the current alpha has collapsed a node."""
+"""Send many rows down one tree together."""
 
 from typing import NamedTuple
 
@@ -6,88 +6,77 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.forest.jit import inlined
-from forestlab.forest.trees import Records, Trees
+from forestlab.forest.kernels.routes import Tree, child, is_split
 
+Indices = NDArray[np.uint32]
 
-class View(NamedTuple):
-    trees: Trees
-    alpha: float
-    hard: bool  # winner-takes-all
-
-
-class Tree(NamedTuple):
-    nodes: Records
-    mixes: Records
-    level_ranks: NDArray[np.float32]
-    level_starts: NDArray[np.int64]
-    alpha: float
-    hard: bool
+_STEPS_BETWEEN_CHECKS = 4
 
 
 class Walkers(NamedTuple):
-    """Rows of one block on their way down one tree."""
-
-    rows: NDArray[np.uint32]  # those still moving
-    at: NDArray[np.uint32]  # the node that each of those has reached
-    leaves: NDArray[np.uint32]  # by row, where it ended
-
-
-def new_walkers(n_rows: int) -> Walkers:
-    return Walkers(*(np.empty(n_rows, np.uint32) for _ in Walkers._fields))
+    ids: Indices  # of those still moving: rows, or else hybrids
+    at: Indices  # the node that each of those has reached
+    leaves: Indices  # by id, where it ended
+    has_missing: bool
 
 
-@inlined
-def tree_of(view: View, index: int) -> Tree:
-    trees = view.trees
-    return Tree(
-        trees.nodes[trees.node_starts[index] : trees.node_starts[index + 1]],
-        trees.mixes[trees.mix_starts[index] :],
-        trees.level_ranks[index],
-        trees.level_starts,
-        view.alpha,
-        view.hard,
-    )
+class Hybrids(NamedTuple):
+    """Rows that each take one set of features from a donor."""
+
+    rows: Indices
+    donors: Indices
+    moved: Indices  # which set
+    set_of: Indices  # by feature
+
+
+def new_walkers(size: int, has_missing: bool) -> Walkers:
+    ids, at, leaves = np.empty((3, size), np.uint32)
+    return Walkers(ids, at, leaves, has_missing)
 
 
 @inlined
-def is_split(tree: Tree, at: np.uint32) -> bool:
-    return bool(tree.nodes[at].collapse > tree.alpha)
+def is_plain(tree: Tree, walkers: Walkers) -> bool:
+    return not (walkers.has_missing or len(tree.lookups))
 
 
 @inlined
-def child(tree: Tree, at: np.uint32, X: NDArray[np.float32], row: np.uint32) -> np.uint32:
-    """The child of node `at` that this row's value leads to."""
-    node = tree.nodes[at]
-    value = X[row, node.feature]
-    if len(tree.level_ranks):
-        start = tree.level_starts[node.feature]
-        n_levels = tree.level_starts[node.feature + np.uint32(1)] - start
-        is_level = (value >= 0) & (value < n_levels)
-        rank = tree.level_ranks[np.uint64(start + np.int64(value) if is_level else 0)]
-        value = rank if is_level else (np.float32(np.nan) if n_levels else value)
-    goes_right = np.uint8(value > node.threshold) | (np.uint8(np.isnan(value)) & node.missing_right)
-    return np.uint32(node.left + goes_right)
+def _step(
+    tree: Tree,
+    X: NDArray[np.float32],
+    moving: int,
+    walkers: Walkers,
+    hybrids: Hybrids | None,
+    plain: bool,
+) -> None:
+    for i in range(moving):
+        row, at = walkers.ids[i], walkers.at[i]
+        if hybrids is not None:
+            own, donor = hybrids.rows[row], hybrids.donors[row]
+            is_moved = hybrids.set_of[tree.routes[at].feature] == hybrids.moved[row]
+            row = np.uint32(own ^ (own ^ donor) * is_moved)
+        walkers.at[i] = child(tree, at, X, row, plain)
 
 
 @inlined
-def descend(tree: Tree, X: NDArray[np.float32], moving: int, walkers: Walkers) -> None:
-    """Set walkers.leaves for walkers.rows[:moving].
+def descend(
+    tree: Tree, X: NDArray[np.float32], moving: int, walkers: Walkers, hybrids: Hybrids | None
+) -> None:
+    """Take the first `moving` walkers from where they are to their leaves.
 
-    All rows take one step before any takes the next. No step waits on another, and no branch
-    depends on the data.
+    All take one step before any takes the next, so no step waits on another, and no branch depends
+    on the data.
     """
-    rows, at, leaves = walkers
-    if not is_split(tree, np.uint32(0)):
-        leaves[:] = 0
-        return
-    at[:moving] = 0
+    ids, at, leaves = walkers.ids, walkers.at, walkers.leaves
     while moving:
-        for i in range(moving):
-            at[i] = child(tree, at[i], X, rows[i])
+        for _ in range(_STEPS_BETWEEN_CHECKS):
+            if is_plain(tree, walkers):
+                _step(tree, X, moving, walkers, hybrids, True)
+            else:
+                _step(tree, X, moving, walkers, hybrids, False)
         kept = np.uint64(0)
         for i in range(moving):
-            row, node = rows[i], at[i]
-            leaves[row] = node
-            rows[kept], at[kept] = row, node
+            walker, node = ids[i], at[i]
+            leaves[walker] = node
+            ids[kept], at[kept] = walker, node
             kept += np.uint64(is_split(tree, node))
         moving = int(np.int64(kept))

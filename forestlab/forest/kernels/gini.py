@@ -59,7 +59,9 @@ def _scan(
     if not two_classes:
         for slot in range(len(node.mix)):
             scratch.class_left[node.mix[slot].label] = 0
-    best_at, left, pull, left_squares = -1, 0.0, 0.0, 0.0
+    # In memory, or the compiler drops the branch below and makes each entry wait for a division.
+    scratch.best_at[0] = -1
+    left, pull, left_squares = 0.0, 0.0, 0.0
     for i in range(stop):
         label, draws = label_of(entries[i]), draws_of(entries[i])
         class_weight = node.class_weights[label]
@@ -75,10 +77,9 @@ def _scan(
             distance = node.weight * (node.weight * left_squares - 2.0 * left * pull)
             distance += left * left * node.squares
         spread = left * (node.weight - left)
-        if (distance > best * spread) & (tag_of(entries[i]) != tag_of(entries[i + 1])):  # noqa: SIM102
-            if i >= first:
-                best, best_at = max(distance / spread, 0.0), i
-    return best, best_at
+        if distance > best * spread and tag_of(entries[i]) != tag_of(entries[i + 1]) and i >= first:
+            best, scratch.best_at[0] = max(distance / spread, 0.0), i
+    return best, scratch.best_at[0]
 
 
 @inlined

@@ -6,105 +6,145 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.forest.jit import inlined, kernel
-from forestlab.forest.kernels.descent import Tree, View, child, is_split, tree_of
+from forestlab.forest.kernels.descent import (
+    Hybrids,
+    Indices,
+    Walkers,
+    descend,
+    is_plain,
+    new_walkers,
+)
 from forestlab.forest.kernels.random import State, draw_below, start_stream
-from forestlab.forest.kernels.voting import list_out_of_bag, vote_for
+from forestlab.forest.kernels.routes import Tree, View, child, tree_of
+from forestlab.forest.kernels.voting import Block, descend_out_of_bag, vote_for
+from forestlab.forest.trees import Trees
 
 _SHUFFLE_STREAMS = 1 << 40  # apart from the streams that grew the trees
+_HYBRIDS_AT_ONCE = 1024
 
 
 @kernel
-def sum_gains(view: View, gains: NDArray[np.float64], splits: NDArray[np.int64]) -> None:
+def sum_gains(
+    trees: Trees, alpha: float, gains: NDArray[np.float64], splits: NDArray[np.int64]
+) -> None:
     """Add up each feature's gains and count each tree's splits."""
-    for index in range(len(splits)):
-        tree = tree_of(view, index)
+    for tree in range(len(splits)):
         count = 0
-        for at in range(len(tree.nodes)):
-            kept = is_split(tree, np.uint32(at))
-            gains[tree.nodes[at].feature] += tree.nodes[at].gain * kept
-            count += kept
-        splits[index] = count
+        for node in trees.nodes[trees.node_starts[tree] : trees.node_starts[tree + 1]]:
+            gains[node.feature] += node.gain * (node.collapse > alpha)
+            count += node.collapse > alpha
+        splits[tree] = count
 
 
 class Shuffles(NamedTuple):
-    """One tree's shuffles: its unseen rows in a random order, rotated differently for each set."""
+    """One thread's buffers."""
 
-    set_of: NDArray[np.uint32]  # by feature; the features of a set move together
     random: State
-    rows: NDArray[np.uint32]
-    rotation: NDArray[np.int64]  # by set
+    unseen: Indices  # the tree's out-of-bag rows
+    donors: Indices  # the same, shuffled
+    parents: Indices  # by node
+    path: Indices  # one row's nodes, from its leaf up
     last_diverted: NDArray[np.int64]  # by set: the last row whose path its shuffle changed
+    row_walkers: Walkers
+    hybrid_walkers: Walkers
+    hybrids: Hybrids
 
 
-def new_shuffles(set_of: NDArray[np.uint32], n_sets: int, n_rows: int) -> Shuffles:
-    rotation, last_diverted = np.empty(n_sets, np.int64), np.empty(n_sets, np.int64)
-    rows = np.empty(n_rows, np.uint32)
-    return Shuffles(set_of, np.empty(1, np.uint64), rows, rotation, last_diverted)
+def new_shuffles(
+    set_of: Indices, n_sets: int, n_rows: int, most_nodes: int, missing: bool
+) -> Shuffles:
+    room = _HYBRIDS_AT_ONCE + n_sets + 1
+    unseen, donors = np.empty((2, n_rows), np.uint32)
+    parents, path = np.empty((2, most_nodes), np.uint32)
+    hybrid_rows, hybrid_donors, moved = np.empty((3, room), np.uint32)
+    return Shuffles(
+        random=np.empty(1, np.uint64),
+        unseen=unseen,
+        donors=donors,
+        parents=parents,
+        path=path,
+        last_diverted=np.empty(n_sets, np.int64),
+        row_walkers=new_walkers(n_rows, missing),
+        hybrid_walkers=new_walkers(room, missing),
+        hybrids=Hybrids(hybrid_rows, hybrid_donors, moved, set_of),
+    )
 
 
 @inlined
-def _shuffle(tree: Tree, size: int, shuffles: Shuffles) -> None:
-    rows = shuffles.rows
-    for i in range(size - 1, 0, -1):
+def _prepare(tree: Tree, size: int, shuffles: Shuffles) -> None:
+    donors = shuffles.donors
+    for i in range(size):
         j = draw_below(shuffles.random, i + 1)
-        rows[i], rows[j] = rows[j], rows[i]
+        donors[i] = donors[j]
+        donors[j] = shuffles.unseen[i]
     for at in range(len(tree.nodes)):
-        moved = shuffles.set_of[tree.nodes[at].feature]
-        shuffles.rotation[moved] = draw_below(shuffles.random, size)
-        shuffles.last_diverted[moved] = -1
+        node = tree.nodes[at]
+        shuffles.parents[node.left] = shuffles.parents[node.left + np.uint32(node.left > 0)] = at
+        shuffles.last_diverted[shuffles.hybrids.set_of[node.feature]] = -1
 
 
 @inlined
-def _leaf_below(
-    tree: Tree,
-    at: np.uint32,
-    X: NDArray[np.float32],
-    row: np.uint32,
-    donor: np.uint32,
-    moved: np.uint32,
-    set_of: NDArray[np.uint32],
-) -> np.uint32:
-    """Where a row ends when it takes one set of features from a donor."""
-    while is_split(tree, at):
-        at = child(tree, at, X, donor if set_of[tree.nodes[at].feature] == moved else row)
-    return at
+def _add_hybrids(tree: Tree, X: Block, i: int, count: np.uint64, shuffles: Shuffles) -> np.uint64:
+    """Start a hybrid wherever the donor first answers a set's question differently."""
+    row, donor, path = shuffles.unseen[i], shuffles.donors[i], shuffles.path
+    hybrids, walkers = shuffles.hybrids, shuffles.hybrid_walkers
+    depth, at = 0, shuffles.row_walkers.leaves[row]
+    while at:
+        path[np.uint64(depth)] = at
+        depth, at = depth + 1, shuffles.parents[at]
+    for step in range(depth):
+        own = path[np.uint64(depth - 1 - step)]
+        other = child(tree, at, X, donor, is_plain(tree, walkers))
+        moved = hybrids.set_of[tree.routes[at].feature]
+        last = shuffles.last_diverted[moved]
+        is_new = (other != own) & (last != i)
+        shuffles.last_diverted[moved] = last + (i - last) * is_new
+        hybrids.rows[count], hybrids.donors[count], hybrids.moved[count] = row, donor, moved
+        walkers.ids[count], walkers.at[count] = count, other
+        count += np.uint64(is_new)
+        at = own
+    return count
+
+
+@inlined
+def _add_losses(
+    tree: Tree, X: Block, y: Indices, count: int, loss: NDArray[np.float64], shuffles: Shuffles
+) -> None:
+    hybrids = shuffles.hybrids
+    descend(tree, X, count, shuffles.hybrid_walkers, hybrids)
+    for hybrid in range(count):
+        row = hybrids.rows[hybrid]
+        before = vote_for(tree, shuffles.row_walkers.leaves[row], y[row])
+        after = vote_for(tree, shuffles.hybrid_walkers.leaves[hybrid], y[row])
+        loss[hybrids.moved[hybrid]] += before - after
 
 
 @kernel
 def permutation_losses(
     view: View,
-    X: NDArray[np.float32],
-    y: NDArray[np.uint32],
-    groups: NDArray[np.uint32],
+    X: Block,
+    y: Indices,
+    groups: Indices,
     seed: int,
     first: int,
     losses: NDArray[np.float64],
+    sizes: NDArray[np.float64],
     shuffles: Shuffles,
 ) -> None:
-    """Fill (trees from `first`, sets) with the mean vote that the true class loses to a shuffle.
+    """For the trees from `first`, sum the votes that true classes lose to each set's shuffle.
 
-    A shuffle matters to a row only from the first node of its path that the donor's value answers
-    differently, so only the rest of the way is walked again.
+    `sizes` gets each tree's number of out-of-bag rows. A shuffle matters to a row only from the
+    first node of its path that the donor answers differently, so only the rest is walked again.
     """
-    root, set_of = np.uint32(0), shuffles.set_of
     for offset in range(len(losses)):
-        tree, loss = tree_of(view, first + offset), losses[offset]
-        size = list_out_of_bag(view.trees.draws[first + offset], groups, shuffles.rows)
-        if size == 0:
-            loss[:] = np.nan
-            continue
+        tree, draws = tree_of(view, first + offset), view.trees.draws[first + offset]
+        size = descend_out_of_bag(tree, X, groups, draws, shuffles.unseen, shuffles.row_walkers)
+        sizes[offset] = size if size else np.nan
         start_stream(shuffles.random, seed, _SHUFFLE_STREAMS + first + offset)
-        _shuffle(tree, size, shuffles)
+        _prepare(tree, size, shuffles)
+        count = np.uint64(0)
         for i in range(size):
-            row = shuffles.rows[i]
-            vote = vote_for(tree, _leaf_below(tree, root, X, row, row, root, set_of), y[row])
-            at = root
-            while is_split(tree, at):
-                moved = set_of[tree.nodes[at].feature]
-                turn = i + shuffles.rotation[moved]
-                donor = shuffles.rows[np.uint64(turn - size if turn >= size else turn)]
-                at, other = child(tree, at, X, row), child(tree, at, X, donor)
-                if other != at and shuffles.last_diverted[moved] != i:
-                    shuffles.last_diverted[moved] = i
-                    leaf = _leaf_below(tree, other, X, row, donor, moved, set_of)
-                    loss[moved] += (vote - vote_for(tree, leaf, y[row])) / size
+            count = _add_hybrids(tree, X, i, count, shuffles)
+            if count >= _HYBRIDS_AT_ONCE or i == size - 1:
+                _add_losses(tree, X, y, np.int64(count), losses[offset], shuffles)
+                count = np.uint64(0)

@@ -82,6 +82,7 @@ class Scratch(NamedTuple):
     keys: NDArray[np.uint32]  # of the node's rows, for the feature in hand
     places: NDArray[np.uint32]  # where each of those rows sorts
     entries: NDArray[np.int64]  # the sorted rows, and room to repeat them
+    best_at: NDArray[np.int64]
     counts: NDArray[np.uint32]
     bits: NDArray[np.uint64]
     bits_before: NDArray[np.uint32]
@@ -113,6 +114,7 @@ def new_scratch(columns: Columns, n_classes: int) -> Scratch:
         keys=np.empty(n_rows + LANES, np.uint32),
         places=np.empty(n_rows + LANES, np.uint32),
         entries=np.empty(2 * n_rows + 1, np.int64),
+        best_at=np.empty(1, np.int64),
         counts=np.empty(CELLS_PER_ROW * n_rows + 1, np.uint32),
         bits=np.empty(words, np.uint64),
         bits_before=np.empty(words, np.uint32),

@@ -4,7 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.forest.jit import inlined, kernel
-from forestlab.forest.kernels.descent import Tree, View, Walkers, descend, tree_of
+from forestlab.forest.kernels.descent import Walkers, descend
+from forestlab.forest.kernels.routes import MIXED, Tree, View, tree_of
 
 Block = NDArray[np.float32]
 Sums = NDArray[np.float64]
@@ -13,16 +14,17 @@ Sums = NDArray[np.float64]
 @inlined
 def _descend_all(tree: Tree, X: Block, walkers: Walkers) -> None:
     for row in range(len(X)):
-        walkers.rows[row] = row
-    descend(tree, X, len(X), walkers)
+        walkers.ids[row], walkers.at[row] = row, 0
+    descend(tree, X, len(X), walkers, None)
 
 
 @inlined
 def _add_vote(tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32) -> None:
-    node = tree.nodes[leaf]
-    if tree.hard or node.n_mix == 1:
-        sums[row, node.winner] += 1.0
+    sole = tree.routes[leaf].sole_class
+    if sole != MIXED:
+        sums[row, sole] += 1.0
     else:
+        node = tree.nodes[leaf]
         for slot in range(np.uint64(node.mix), np.uint64(node.mix + node.n_mix)):
             sums[row, tree.mixes[slot].label] += tree.mixes[slot].share
 
@@ -30,10 +32,10 @@ def _add_vote(tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32) -> None:
 @inlined
 def vote_for(tree: Tree, leaf: np.uint32, label: np.uint32) -> float:
     """How much of its one vote a leaf gives to this class."""
-    node = tree.nodes[leaf]
-    if tree.hard or node.n_mix == 1:
-        return 1.0 * (node.winner == label)
-    vote = 0.0
+    sole = tree.routes[leaf].sole_class
+    if sole != MIXED:
+        return 1.0 * (sole == label)
+    node, vote = tree.nodes[leaf], 0.0
     for slot in range(np.uint64(node.mix), np.uint64(node.mix + node.n_mix)):
         vote += tree.mixes[slot].share * (tree.mixes[slot].label == label)
     return vote
@@ -60,24 +62,43 @@ def sum_votes(view: View, X: Block, sums: Sums, walkers: Walkers) -> None:
 
 
 @inlined
-def list_out_of_bag(
-    draws: NDArray[np.uint8], groups: NDArray[np.uint32], rows: NDArray[np.uint32]
+def descend_out_of_bag(
+    tree: Tree,
+    X: Block,
+    groups: NDArray[np.uint32],
+    draws: NDArray[np.uint8],
+    unseen: NDArray[np.uint32],
+    walkers: Walkers,
 ) -> int:
+    """List in `unseen` the rows that the tree never saw, find their leaves, and return how many."""
     size = np.uint64(0)
     for row in range(len(groups)):
-        rows[size] = row
+        unseen[size] = row
         size += np.uint64(draws[groups[row]] == 0)
+    for i in range(size):
+        walkers.ids[i], walkers.at[i] = unseen[i], 0
+    descend(tree, X, np.int64(size), walkers, None)
     return int(np.int64(size))
 
 
 @inlined
-def _new_leader(tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32, leader: int) -> int:
-    """Only a class of the leaf that just voted can have taken the lead. The first wins a tie."""
+def _leader(sums: Sums, row: np.uint32, label: np.uint32, leader: np.uint32) -> np.uint32:
+    """Which of two classes leads. The first wins a tie."""
+    ahead = sums[row, label] - sums[row, leader]
+    return label if (ahead > 0) | ((ahead == 0) & (label < leader)) else leader
+
+
+@inlined
+def _new_leader(
+    tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32, leader: np.uint32
+) -> np.uint32:
+    """Only a class of the leaf that just voted can have taken the lead."""
+    sole = tree.routes[leaf].sole_class
+    if sole != MIXED:
+        return _leader(sums, row, np.uint32(sole), leader)
     node = tree.nodes[leaf]
     for slot in range(np.uint64(node.mix), np.uint64(node.mix + node.n_mix)):
-        label = np.int64(tree.mixes[slot].label)
-        ahead = sums[row, np.uint64(label)] - sums[row, np.uint64(leader)]
-        leader = int(label) if (ahead > 0) | ((ahead == 0) & (label < leader)) else leader
+        leader = _leader(sums, row, tree.mixes[slot].label, leader)
     return leader
 
 
@@ -89,7 +110,7 @@ def sum_oob_votes(
     groups: NDArray[np.uint32],
     sums: Sums,
     voters: NDArray[np.int64],
-    leaders: NDArray[np.int64],
+    leaders: NDArray[np.uint32],
     changes: NDArray[np.int64],
     unseen: NDArray[np.uint32],
     walkers: Walkers,
@@ -100,10 +121,7 @@ def sum_oob_votes(
     """
     for index in range(len(view.trees.class_weights)):
         tree = tree_of(view, index)
-        size = list_out_of_bag(view.trees.draws[index], groups, unseen)
-        for i in range(size):
-            walkers.rows[i] = unseen[i]
-        descend(tree, X, size, walkers)
+        size = descend_out_of_bag(tree, X, groups, view.trees.draws[index], unseen, walkers)
         for i in range(size):
             row = unseen[i]
             leaf, before, is_first = walkers.leaves[row], leaders[row], voters[row] == 0
