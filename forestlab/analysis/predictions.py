@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
-from forestlab.data import NewRows, Note, Readable, Schema, Source, apply_schema, read_source
+from forestlab.data import Note, Readable, Schema, Source, apply_schema, read_source
 
 PREDICTED = "predicted"
 
@@ -63,15 +63,16 @@ def predict(
     source = table if isinstance(table, Source) else read_source(table)
     rows = apply_schema(model.schema, source)
     others = _other_names(model.schema, source)
+    X = rows.X if others else _with_blank_rows(rows.X, source.row_numbers)
     if isinstance(table, pd.DataFrame):  # keeps its index and its types
         own_names = source.names[-table.shape[1] :]
         passed = table.loc[:, np.isin(own_names, others)]
     else:
-        passed = _cells(source, others)
+        passed = _cells(source, others).reindex(range(len(X)))
     unread = sum(rows.unseen.values()) + sum(rows.unreadable.values())
-    notes = (*rows.notes, *_empty_rows(rows))
+    notes = (*rows.notes, *_empty_rows(X))
     return Predictions(
-        model.schema, passed, model.forest.predict_proba(rows.X), threshold, notes, unread
+        model.schema, passed, model.forest.predict_proba(X), threshold, notes, unread
     )
 
 
@@ -106,8 +107,19 @@ def _cells(source: Source, names: list[str]) -> pd.DataFrame:
     return pd.DataFrame(cells, index=pd.RangeIndex(source.n_rows))
 
 
-def _empty_rows(rows: NewRows) -> list[Note]:
-    empty = int(np.isnan(rows.X).all(axis=1).sum())
+def _with_blank_rows(X: NDArray[np.float64], row_numbers: NDArray[np.intp]) -> NDArray[np.float64]:
+    """In a table of features alone, only its place tells whose a row is: skip no blank one."""
+    places = row_numbers - row_numbers[0]
+    is_double_spaced = len(X) > 2 and (np.diff(places) > 1).all()
+    if places[-1] < len(X) or places[-1] > 3 * len(X) or is_double_spaced:
+        return X
+    spread = np.full((places[-1] + 1, X.shape[1]), np.nan)
+    spread[places] = X
+    return spread
+
+
+def _empty_rows(X: NDArray[np.float64]) -> list[Note]:
+    empty = int(np.isnan(X).all(axis=1).sum())
     if not empty:
         return []
     return [Note(f"Every feature is missing in {wording.count(empty, 'row')}; ignore that score.")]

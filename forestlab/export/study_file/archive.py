@@ -109,11 +109,11 @@ class Archive:
         check_size(sum(entry.file_size for entry in self._file.infolist()))
         # The version comes first, since a later one may do everything else differently.
         with reading("its version"):
-            self.manifest = json.loads(self._unpacked(MANIFEST))
+            self.manifest = _parsed(self._unpacked(MANIFEST))
             version = self.manifest["version"]
         _check_version(version)
         with reading(CHECKSUMS):
-            self._checksums = dict(json.loads(self._unpacked(CHECKSUMS)))
+            self._checksums = dict(_parsed(self._unpacked(CHECKSUMS)))
             names = sorted([*self._checksums, CHECKSUMS])
         files = sorted(entry.filename for entry in self._file.infolist() if not entry.is_dir())
         require(files == names, "a part was added or removed")
@@ -121,7 +121,7 @@ class Archive:
 
     def json(self, name: str) -> Any:
         with reading(name):
-            return json.loads(self._verified(name))
+            return _parsed(self._verified(name))
 
     def array(self, name: str, *shape: int) -> NDArray[Any]:
         """Read-only. Its size is checked before it is unpacked."""
@@ -155,6 +155,12 @@ def _check_version(version: object) -> None:
     require(type(version) is int and version == VERSION, "its version is unknown")
 
 
+def _parsed(content: bytes) -> Any:
+    value = json.loads(content)
+    json.dumps(value, ensure_ascii=False).encode()  # JSON can spell text that is not Unicode
+    return value
+
+
 def _is_json(name: str) -> bool:
     return name.endswith(".json")
 
@@ -166,6 +172,6 @@ def _dtype(name: str) -> np.dtype[Any]:
 def _encoded(name: str, value: Any) -> bytes:
     if not _is_json(name):
         return np.asarray(value, _dtype(name)).tobytes()
-    content = json.dumps(value, allow_nan=False).encode()
+    content = json.dumps(value, allow_nan=False, ensure_ascii=False).encode(errors="replace")
     check_size(len(content), MAX_JSON_BYTES)
     return content

@@ -13,6 +13,7 @@ from forestlab.data import Choices, Note, Schema, Source, Table
 from forestlab.data.column import Column
 from forestlab.data.limits import MAX_CELLS, MAX_COLUMNS, MAX_ROWS
 from forestlab.data.plain_data import STRICT, validated
+from forestlab.data.strings import characters, has_character
 from forestlab.export.study_file.archive import Archive, Members, reading, require
 from forestlab.export.study_file.trees import is_code_or_missing
 from forestlab.forest.trees import starts_of
@@ -93,14 +94,20 @@ def _took_decimal_comma(column: Column) -> bool:
 
 
 def _cell_members(source: Source) -> Members:
-    texts = [column.cells.cast(pa.large_string()) for column in source.columns.values()]
-    cells = pa.concat_arrays([text.fill_null("") for text in texts])
-    lengths = pc.binary_length(cells).to_numpy()
+    texts = [_as_text(column) for column in source.columns.values()]
     return {
         "source/row_number.u32": source.row_numbers,
-        "source/cell_length.u32": lengths,
-        "source/cells.utf8": np.frombuffer(cells.buffers()[2], np.uint8, lengths.sum()),
+        "source/cell_length.u32": np.concatenate([pc.binary_length(text) for text in texts]),
+        "source/cells.utf8": np.concatenate([characters(text) for text in texts]),
     }
+
+
+def _as_text(column: Column) -> pa.Array:
+    text = column.cells.cast(pa.string()).fill_null("")
+    if pa.types.is_floating(column.cells.type) and has_character(text, "+"):  # an id as 1.2e+11
+        spellings, codes = column.distinct
+        return pa.array(spellings, pa.string()).take(codes)
+    return text
 
 
 def read_table(archive: Archive, schema: Schema) -> Table:
@@ -154,11 +161,12 @@ def _read_source(archive: Archive, entry: _SourceEntry) -> Source:
     n_rows, n_columns = entry.rows, len(entry.columns)
     fits = 0 < n_rows <= MAX_ROWS and n_columns <= MAX_COLUMNS and n_rows * n_columns <= MAX_CELLS
     require(fits, "its table is past the size limits")
-    offsets = starts_of(archive.array("source/cell_length.u32", n_rows * n_columns))
+    lengths = archive.array("source/cell_length.u32", n_rows * n_columns)
+    offsets, is_filled = starts_of(lengths), np.packbits(lengths > 0, bitorder="little")
     text = archive.array("source/cells.utf8", int(offsets[-1]))
     with reading("its cells"):
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
-        cells = pa.Array.from_buffers(pa.large_string(), len(offsets) - 1, buffers)
+        buffers = [pa.py_buffer(part) for part in (is_filled, offsets.astype(np.int32), text)]
+        cells = pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
         cells.validate(full=True)
     columns = {
         about.name: _column(about, cells.slice(index * n_rows, n_rows))
