@@ -10,8 +10,8 @@ PAGES = (
 
 
 def main() -> None:
-    # Imported here so that the server is up, and the browser loading, while NumPy and Numba load.
-    from forestlab.ui.frame import run_page
+    with server.importing:
+        from forestlab.ui.frame import run_page
 
     pages = {
         name: st.Page(f"pages/{name}.py", title=name.title(), default=name == "data")

@@ -10,6 +10,7 @@ import webbrowser
 
 from forestlab.errors import InputError
 from forestlab.paths import APP_DIR
+from forestlab.ui.mode import DEMO_VARIABLE
 
 DEFAULT_PORT = 8501
 LOOPBACK = "127.0.0.1"
@@ -24,7 +25,7 @@ def serve(
     reachable = {"0.0.0.0": LOOPBACK, "::": "::1"}.get(host, host)
     url = f"http://[{reachable}]:{port}" if ":" in reachable else f"http://{reachable}:{port}"
     if demo:
-        os.environ["FORESTLAB_DEMO"] = "1"
+        os.environ[DEMO_VARIABLE] = "1"
     print(f"Forest Lab is at {url} (Ctrl+C stops it)", flush=True)
     if not _is_loopback(host):
         print(f"Listening on {host}: anyone who can reach it can use the app.", flush=True)

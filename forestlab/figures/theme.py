@@ -1,7 +1,7 @@
 """What every figure shares: colours, marker shapes, safe text and the base layout.
 
 Backgrounds are transparent and every colour here reads on both white and near-black, so one figure
-serves the light and dark app, the report and a notebook. Text takes its colour from the host.
+serves the light and dark app, the report and a notebook. Leave text its default colour.
 """
 
 import colorsys
@@ -17,6 +17,7 @@ ACCENT = "#17998c"  # the forest as a whole, where no class is meant
 SECOND = "#9467d0"  # a second series that is not a class either
 NEUTRAL = "#7f8a8c"  # reference lines, baselines and notes
 FAINT = "rgba(127,138,140,0.22)"  # grids, bands and ghosts
+INK = "#26302e"  # text; the app's style sheet turns this one colour into the theme's
 CLEAR = "rgba(0,0,0,0)"
 POSITIVE = "#e0661a"
 NEGATIVE = "#2b83c6"
@@ -36,12 +37,19 @@ _AXIS = {
     "linecolor": NEUTRAL,
     "zeroline": False,
     "zerolinecolor": NEUTRAL,
-    "title": {"standoff": 10},
+    "title": {"standoff": 10, "font": {"size": 15}},
+    "ticklabelstandoff": 4,
 }
 # Plotly's stock templates are a hundred times larger, and are copied and sent with every figure.
 _TEMPLATE = {
     "layout": {
-        "font": {"family": '"Source Sans", "Source Sans Pro", Arial, sans-serif', "size": 14},
+        "font": {
+            "family": '"Source Sans", "Source Sans Pro", Arial, sans-serif',
+            "size": 14,
+            "color": INK,
+        },
+        "annotationdefaults": {"arrowcolor": NEUTRAL},
+        "updatemenudefaults": {"bgcolor": "#f1f5f4", "bordercolor": NEUTRAL},
         "colorway": [ACCENT, SECOND, NEUTRAL, *_OTHER_CLASSES[2:5]],
         "xaxis": _AXIS,
         "yaxis": _AXIS,

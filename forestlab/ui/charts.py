@@ -19,10 +19,10 @@ Point = dict[str, Any]
 
 _PLOTLY_CONFIG = {
     "displaylogo": False,
-    "modeBarButtons": [["zoom2d", "pan2d", "resetScale2d"]],
+    "modeBarButtonsToRemove": ["toImage", "zoomIn2d", "zoomOut2d", "autoScale2d"],
     "showTips": False,
 }
-_PRESENTING_FONT_SIZE = 17
+_PRESENTING_FONT_SIZE = 16
 
 
 def chart(
@@ -41,7 +41,8 @@ def chart(
     it runs before the page does, for any kind of trace.
     """
     if state.presenting():
-        figure.layout.font.size = _PRESENTING_FONT_SIZE
+        # On a copy, since the page may keep its figure.
+        figure = go.Figure(figure).update_layout(font_size=_PRESENTING_FONT_SIZE)
     with st.container(key=f"chart-{key}", gap=None):
         st.plotly_chart(
             figure,

@@ -3,7 +3,6 @@
 All of it lives in the visitor's own session. Each function also works in a widget's callback.
 """
 
-import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict
@@ -13,9 +12,9 @@ import streamlit as st
 from forestlab.data import load_sample
 from forestlab.data.table import Table
 from forestlab.study import Study
+from forestlab.ui.mode import demo as demo
 
 DEFAULT_SAMPLE = "breast_cancer"
-DEMO_VARIABLE = "FORESTLAB_DEMO"
 PRESENTING_KEY = "presenting"
 _DESK = "desk"
 _NEXT_PAGE = "next_page"
@@ -125,11 +124,6 @@ def take_next_page() -> str | None:
 def presenting() -> bool:
     """Whether to hide technical controls and patient ids."""
     return bool(st.session_state.get(PRESENTING_KEY))
-
-
-def demo() -> bool:
-    """Whether this server offers the samples alone. No page may then show an uploader."""
-    return os.environ.get(DEMO_VARIABLE) == "1"
 
 
 def row_labels() -> tuple[str, ...]:
