@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.importance import importance
 from forestlab.analysis.model import Model
-from forestlab.analysis.plane import Axis, Followers
+from forestlab.analysis.plane import MOST_LEVELS, Axis, Followers
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema, Table
@@ -30,6 +30,8 @@ _BLOCK_VALUES = 4_000_000  # held at once, however wide the table
 _WIDE = 1_000  # features, past which the grid is coarser
 _MOST_REFIT_ROWS = 10_000
 _MOST_REGRESSION_ROWS = 20_000
+_ALIKE = 0.9  # the rank correlation past which the patients lie along one line
+_MOST_PARTNERS = 50
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,13 +89,25 @@ class Boundary:
         if len(self.axes) == len(self.schema.features):
             text = f"The real forest, which has only {these}."
         elif self.mode == "follow":
-            text = f"The real forest, with the other features following {these}."
+            text = "The real forest, with the other features changing as they usually do along the axes."
         else:
             text = "The real forest, with the other features held at one patient's values."
         agreeing, drawn = self.agreeing(threshold) or 0, len(self.dots.rows)
         share = f" ({wording.percent(agreeing / drawn)})" if 0 < agreeing < drawn else ""
         agreement = f"{agreeing:,} of {wording.count(drawn, self.noun)}{share}"
         return f"{text} The map agrees with the full forest for {agreement}." if drawn else text
+
+    @property
+    def notes(self) -> list[str]:
+        """Who and what the map leaves out."""
+        dots, notes = self.dots, []
+        if len(dots.rows) < dots.placeable:
+            notes.append(f"{len(dots.rows):,} of {dots.placeable:,} {self.noun}s are drawn.")
+        if dots.unplaced:
+            notes.append(f"Missing or off the map: {wording.count(dots.unplaced, self.noun)}.")
+        if any(len(axis.feature.levels or ()) > MOST_LEVELS for axis in self.axes):
+            notes.append(f"An axis shows its {MOST_LEVELS} commonest levels.")
+        return notes
 
     def to_frame(self) -> pd.DataFrame:
         """The forest's probabilities in each cell."""
@@ -111,6 +125,23 @@ class Boundary:
 def leading_features(model: Model) -> tuple[int, ...]:
     """The two most important."""
     return tuple(model.run(importance).order[:2].tolist())
+
+
+def fresh_partner(model: Model, features: tuple[int, ...]) -> int | None:
+    """If the two features say nearly the same, the most important one that says something else."""
+    table = model.table
+    X = table.X[some_rows(table.n_rows, MOST_DOTS)]
+
+    def repeats_the_first(other: int) -> bool:
+        pair = [features[0], other]
+        if any(table.schema.features[index].levels for index in pair):
+            return other == features[0]
+        return bool(abs(pd.DataFrame(X[:, pair]).corr("spearman").to_numpy()[0, 1]) > _ALIKE)
+
+    if len(features) < 2 or not repeats_the_first(features[1]):
+        return None
+    leaders = model.run(importance).order[:_MOST_PARTNERS].tolist()
+    return next((other for other in leaders if not repeats_the_first(other)), None)
 
 
 def boundary(

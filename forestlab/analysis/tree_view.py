@@ -134,7 +134,7 @@ def tree_view(
     tips: int = 11,
     levels: int = 5,
 ) -> TreeView:
-    """The busiest branches under node `top`: at most `tips` wide and `levels` questions deep.
+    """The branches that matter most under node `top`: at most `tips` wide and `levels` questions deep.
 
     A patient's path is shown to its end, however deep. Branches that alpha cuts fill any room left.
     """
@@ -203,7 +203,7 @@ def _path(model: Model, index: TreeIndex, patient: Patient) -> Path:
 
 
 def _opened(reading: Reading, top: int, on_path: set[int], tips: int, levels: int) -> set[int]:
-    """The path first, then the questions that remain, then ghosts; the fullest of each first."""
+    """The path first, then the questions that remain, then ghosts; of each, those with most to sort."""
     tree, opened = reading.tree, set[int]()
     waiting = [(False, False, 0.0, top)]
     while waiting:
@@ -214,7 +214,8 @@ def _opened(reading: Reading, top: int, on_path: set[int], tips: int, levels: in
             for child in (int(tree.left[node]), int(tree.left[node]) + 1):
                 is_ghost = not tree.is_split[child]
                 is_aside = is_ghost or child not in on_path
-                heapq.heappush(waiting, (is_aside, is_ghost, -tree.draws[child].sum(), child))
+                to_sort = tree.weight[child] * tree.gini[child]
+                heapq.heappush(waiting, (is_aside, is_ghost, -to_sort, child))
     return opened
 
 

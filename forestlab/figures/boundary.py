@@ -111,7 +111,7 @@ def _patients(result: Boundary, threshold: float, labels: Sequence[str] | None) 
     wrong = is_scored & (called != dots.y)
     whose = " of the full forest" if result.mode == "refit" else ""
     traces.append(
-        _rings(x[wrong], y[wrong], f"OOB mistake{whose}", _MISTAKE, size + 7, "circle-open")
+        _rings(x[wrong], y[wrong], f"OOB mistake{whose}", _MISTAKE, size + 6, "circle-open")
     )
     if result.row_place is not None:
         at = np.flatnonzero(dots.rows == result.row)

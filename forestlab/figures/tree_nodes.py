@@ -19,24 +19,26 @@ _MOST_HOVER_CLASSES = 6
 
 def mix_bars(
     view: TreeView,
-    left: NDArray[np.float64],
-    width: NDArray[np.float64],
-    y: NDArray[np.float64],
-    thickness: float,
+    start: NDArray[np.float64],
+    length: float,
+    middle: NDArray[np.float64],
+    thickness: NDArray[Any],
+    sideways: bool,
 ) -> dict[str, Any]:
-    """One bar for each node, divided among its classes; a ghost's is faint."""
-    lengths = np.array([node.shares for node in view.nodes]) * width[:, None]
-    starts = left[:, None] + lengths.cumsum(axis=1) - lengths
+    """One bar for each node, divided along its length among its classes; a ghost's is faint."""
+    lengths = np.array([node.shares for node in view.nodes]) * length
+    starts = start[:, None] + lengths.cumsum(axis=1) - lengths
+    along, across = ("x", "y") if sideways else ("y", "x")
     nodes, classes = np.nonzero(lengths)
     opacity = np.array([1.0 if node.is_kept else GHOST_OPACITY for node in view.nodes])
     colors = theme.class_colors(view.schema)
     return {
         "type": "bar",
-        "orientation": "h",
+        "orientation": "h" if sideways else "v",
         "base": starts[nodes, classes].tolist(),
-        "x": lengths[nodes, classes],
-        "y": y[nodes],
-        "width": thickness,
+        along: lengths[nodes, classes],
+        across: middle[nodes],
+        "width": thickness[nodes],
         "marker": {
             # Numbers on a scale: Plotly checks a list of colour names one by one, slowly.
             "color": classes,

@@ -51,7 +51,7 @@ def tree_figure(view: TreeView, width: int = 980, font_size: int = 13) -> go.Fig
         "hoverlabel": HOVER_LABEL,
         "showlegend": False,
     }
-    bars = mix_bars(view, x - bar_width / 2, np.full(len(x), bar_width), y, _BAR)
+    bars = mix_bars(view, x - bar_width / 2, bar_width, y, np.full(len(x), _BAR), sideways=True)
     return theme.figure(
         [bars, _labels(view, layout), _answers(view, layout), *class_key(view.schema), targets],
         shapes=_branches(view, layout, colors),
@@ -72,7 +72,7 @@ def _lay_out(view: TreeView, width: int, font_size: int) -> _Layout:
     line, top = _LINE * font_size, view.nodes[0].depth
     levels = max(node.depth for node in view.nodes) - top
     box = 2 * line + _BAR + 4
-    room = theme.HEIGHT - 20 - _MARGIN["t"] - _MARGIN["b"] - box - line
+    room = theme.HEIGHT + 20 - _MARGIN["t"] - _MARGIN["b"] - box - line
     step = box + float(np.clip(room / max(levels, 1) - box, _SHORTEST_BRANCH, _LONGEST_BRANCH))
     y = {node.id: box - _BAR / 2 + (node.depth - top) * step for node in view.nodes}
     characters = int(width / len(tips) / (_CHARACTER * font_size))
@@ -98,29 +98,27 @@ def _branches(view: TreeView, layout: _Layout, colors: list[str]) -> list[dict[s
 
 
 def _labels(view: TreeView, layout: _Layout) -> dict[str, Any]:
-    """Two lines above each class bar, and one below the bar of a tip."""
+    """Two lines above each class bar, and one below a leaf whose ghosts there is no room for."""
     labels = []
     for node in view.nodes:
         x, y = layout.x[node.id], layout.y[node.id]
         for row, text in enumerate(_heading(view, node, layout.tip_characters)):
             labels.append((x, y - _BAR / 2 - 1 - (1.5 - row) * layout.line, _faded(node, text)))
-        if not node.is_open and node.question and node.is_kept:
-            more = f"+ {node.leaves:,} leaves" if node.is_split else f"{node.grown_leaves - 1} cut"
-            color = theme.ACCENT if node.is_split else theme.NEUTRAL
-            labels.append((x, y + _BAR / 2 + 0.6 * layout.line, _colored(more, color)))
+        if node.question and node.is_kept and not (node.is_open or node.is_split):
+            labels.append((x, y + _BAR / 2 + 0.6 * layout.line, _colored("pruned", theme.NEUTRAL)))
     return _text_trace(labels)
 
 
 def _heading(view: TreeView, node: Node, characters: int) -> list[str]:
-    if node.is_split and node.is_open:
-        assert node.question is not None
+    if node.question and node.is_open and (node.is_split or not node.is_kept):
         room = min(int(1.9 * characters), 44)
         name, test = node.question.feature.name, node.question.test(3)
         return [escape(shorten(name, room)), f"<b>{escape(shorten(test, room - 2))}?</b>"]
-    size = wording.count(int(node.in_bag.sum()), "row")
+    rows, answer = int(node.in_bag.sum()), view.schema.classes[node.answer]
+    size = wording.count(rows, view.noun) if view.index is None else f"{rows:,} in bag"
     if node.is_split:
-        return [_colored("more questions" if characters > 12 else "more", theme.NEUTRAL), size]
-    return [f"<b>{escape(shorten(view.schema.classes[node.answer], characters))}</b>", size]
+        return [size, _colored(f"<b>+ {node.leaves:,} leaves</b>", theme.ACCENT)]
+    return [f"<b>{escape(shorten(answer, characters))}</b>", size]
 
 
 def _answers(view: TreeView, layout: _Layout) -> dict[str, Any]:
@@ -131,8 +129,10 @@ def _answers(view: TreeView, layout: _Layout) -> dict[str, Any]:
         if question := questions.get(node.parent):
             y = layout.y[node.id] - 2.55 * layout.line - _BAR
             gap = "\u00a0" * (2 + int(4 * node.in_bag.sum() / view.nodes[0].in_bag.sum()))
-            text = question.branch(node.is_yes).replace(" or missing", ", n/a")
-            labels.append((layout.x[node.id], y, text + gap if node.is_yes else gap + text))
+            words = question.branch(node.is_yes).rsplit(" ", 1)  # "missing" takes a line of its own
+            y -= 0.4 * layout.line * (len(words) - 1)
+            lines = (line + gap if node.is_yes else gap + line for line in words)
+            labels.append((layout.x[node.id], y, "<br>".join(lines)))
             sides.append("middle left" if node.is_yes else "middle right")
     font = {"size": round(layout.line / _LINE) - 1, "style": "italic"}
     return _text_trace(labels) | {"textposition": sides, "textfont": font, "opacity": 0.75}
