@@ -1,0 +1,1 @@
+"""Benchmarks and simulations. `python -m benchmarks --help` lists the timed ones."""
