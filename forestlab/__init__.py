@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from forestlab.errors import InputError
     from forestlab.export.loading import load_study
+    from forestlab.export.report import write_report
     from forestlab.export.study_file import save_study
     from forestlab.figures import plot
     from forestlab.forest.estimator import ForestClassifier
@@ -19,9 +20,18 @@ _HOMES = {
     "load_study": "forestlab.export.loading",
     "plot": "forestlab.figures",
     "save_study": "forestlab.export.study_file",
+    "write_report": "forestlab.export.report",
 }
 
-__all__ = ["ForestClassifier", "InputError", "Study", "load_study", "plot", "save_study"]
+__all__ = [
+    "ForestClassifier",
+    "InputError",
+    "Study",
+    "load_study",
+    "plot",
+    "save_study",
+    "write_report",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -8,12 +8,17 @@ import pandas as pd
 from forestlab.analysis.case import Case
 from forestlab.analysis.chance import Chance, chance
 from forestlab.analysis.explanation import Explanation, explanation
+from forestlab.analysis.importance import Importance, importance
 from forestlab.analysis.model import Model
+from forestlab.analysis.oob import OobSummary, oob_summary
+from forestlab.analysis.oob_curve import OobCurve, oob_curve
+from forestlab.analysis.overview import overview, overview_frame
 from forestlab.analysis.performance import Performance, performance
-from forestlab.analysis.predictions import predicted_frame
+from forestlab.analysis.predictions import oob_predictions, predicted_frame
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data.source import Readable
 from forestlab.data.table import Schema, Table
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
 from forestlab.forest.settings import Settings
@@ -22,7 +27,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 
-class Study:
+class Study(Displayed):
     """Immutable and lazy. Studies derived from one another share their grown trees and results."""
 
     def __init__(
@@ -64,6 +69,17 @@ class Study:
     def forest(self) -> Forest:
         return self.model.forest
 
+    @property
+    def sentence(self) -> str:
+        return overview(self.model)
+
+    def __repr__(self) -> str:
+        return f"<Study: {self.sentence}>"
+
+    def to_frame(self) -> pd.DataFrame:
+        """The columns' roles and the settings."""
+        return overview_frame(self.model, self.threshold)
+
     def with_settings(self, **changes: Any) -> "Study":
         """Takes the estimator's parameter names."""
         return Study(self.model.with_settings(**changes), threshold=self.threshold)
@@ -71,6 +87,16 @@ class Study:
     def with_threshold(self, threshold: float) -> "Study":
         """Call a patient positive from this probability up. Two classes only."""
         return Study(self.model, threshold=threshold)
+
+    def oob(self) -> OobSummary:
+        """The OOB error, AUC and confusion matrix, whatever the threshold."""
+        return self.run(oob_summary)
+
+    def oob_curve(self) -> OobCurve:
+        return self.run(oob_curve)
+
+    def importance(self) -> Importance:
+        return self.run(importance)
 
     def performance(self, by_patient: bool = False) -> Performance:
         """OOB figures with 95% intervals. `by_patient` scores each patient's mean probability."""
@@ -87,6 +113,10 @@ class Study:
     def predict(self, path_or_frame: Readable) -> pd.DataFrame:
         """Score a new table: its other columns, "predicted", and "p(<class>)" for each class."""
         return predicted_frame(self.model, path_or_frame, self.threshold)
+
+    def predict_oob(self) -> pd.DataFrame:
+        """The same for the study's own table, each row scored by the trees that never saw it."""
+        return oob_predictions(self.model, self.threshold).to_frame()
 
     def run(
         self, analysis: Callable[Concatenate[Model, P], R], *args: P.args, **kwargs: P.kwargs

@@ -5,10 +5,13 @@ from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 import numpy as np
+from numpy.typing import NDArray
 
+from forestlab.analysis.model import Model
 from forestlab.data import Feature, Schema, Table
 from forestlab.data.levels import MISSING, Levels
 from forestlab.data.unusable import DATE, FREE_TEXT, ID, NAME, category_reason, number_reason
+from forestlab.wording import FEWEST_PATIENTS_FOR_A_RATE
 
 
 def identifying_features(table: Table) -> dict[str, str]:
@@ -42,3 +45,25 @@ def _widened(feature: Feature) -> Feature:
         low=float(Decimal(repr(low)).quantize(unit, ROUND_FLOOR)),
         high=float(Decimal(repr(high)).quantize(unit, ROUND_CEILING)),
     )
+
+
+def with_rare_levels_hidden(model: Model) -> Model:
+    """The same forest, but a level that only a few patients have is known by a number."""
+    table, schema = model.table, model.schema
+    features = tuple(
+        _hidden(feature, values, table.groups) if feature.levels else feature
+        for feature, values in zip(schema.features, table.X.T, strict=True)
+    )
+    if features == schema.features:
+        return model
+    schema = replace(schema, features=features)
+    return Model.restored(schema, replace(table, schema=schema), model.settings, model.forest.trees)
+
+
+def _hidden(feature: Feature, values: NDArray[np.float64], groups: NDArray[np.int64]) -> Feature:
+    levels, known = feature.levels or (), ~np.isnan(values)
+    pairs = np.unique(groups[known] * len(levels) + values[known].astype(np.int64))
+    is_rare = np.bincount(pairs % len(levels), minlength=len(levels)) < FEWEST_PATIENTS_FOR_A_RATE
+    numbers = is_rare.cumsum()
+    names = (f"rare level {numbers[at]}" if is_rare[at] else name for at, name in enumerate(levels))
+    return replace(feature, levels=tuple(names))

@@ -31,6 +31,10 @@ def fit(options: Options) -> None:
         result = fitting.as_json(study)
         if options.save:
             save_study(study, options.save, with_data=not options.without_data)
+        if options.report:
+            from forestlab.export.report import write_report  # only a report needs Plotly
+
+            write_report(study, options.report)
     if options.as_json:
         show_json(result)
     else:

@@ -6,8 +6,6 @@ from typing import Any
 import pandas as pd
 
 from forestlab import wording
-from forestlab.analysis.importance import importance
-from forestlab.analysis.oob import oob_summary
 from forestlab.study import Study
 from forestlab.terminal import reading
 from forestlab.terminal.console import heading, say, show_table
@@ -17,7 +15,7 @@ _MOST_CLASSES = 8  # a wider confusion matrix does not fit a terminal
 
 
 def as_json(study: Study) -> dict[str, Any]:
-    ranking = study.run(importance)
+    ranking = study.importance()
     return forest_json(study) | {
         "importance": {
             "gini": dict(zip(ranking.names, ranking.gini.tolist(), strict=True)),
@@ -27,7 +25,7 @@ def as_json(study: Study) -> dict[str, Any]:
 
 
 def forest_json(study: Study) -> dict[str, Any]:
-    oob = study.run(oob_summary)
+    oob = study.oob()
     return reading.as_json(study.table) | {
         "settings": asdict(study.settings),
         "threshold": study.threshold,
@@ -37,7 +35,7 @@ def forest_json(study: Study) -> dict[str, Any]:
 
 def show(study: Study) -> None:
     show_forest(study)
-    oob, ranking = study.run(oob_summary), study.run(importance)
+    oob, ranking = study.oob(), study.importance()
     heading("Out of bag")
     say(f"{oob.sentence} AUC: {wording.number(oob.auc)}.")
     if len(study.schema.classes) <= _MOST_CLASSES:
