@@ -1,1 +1,37 @@
-"""The Learn page."""
+"""How does a random forest work? Eight steps, each one figure with one slider."""
+
+import streamlit as st
+
+from forestlab.figures import plot
+from forestlab.ui import state
+from forestlab.ui.charts import chart
+from forestlab.ui.lessons import STEPS
+from forestlab.ui.text import opening
+
+key = state.key("learn-step")
+st.session_state.setdefault(key, 0)
+with st.container(horizontal=True, vertical_alignment="center"):
+    number = st.segmented_control(
+        "Step",
+        range(len(STEPS)),
+        format_func=lambda at: f"{at + 1} {STEPS[at].name}",
+        required=True,
+        label_visibility="collapsed",
+        **state.kept("learn-step"),
+    )
+    if number + 1 < len(STEPS):
+        st.button(
+            "Next", type="primary", on_click=st.session_state.update, args=({key: number + 1},)
+        )
+
+step = STEPS[number]
+opening(step.title)
+st.markdown(step.text)
+lesson = step.lesson(state.current_study())
+chart(
+    plot(lesson),
+    key=f"lesson-{step.name.lower()}",
+    data=lesson.to_frame,
+    caption=lesson.caption,
+    alt=step.title,
+)

@@ -7,9 +7,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.case import label_or_positive, value_text
+from forestlab.analysis.case import label_or_positive
 from forestlab.analysis.explanation import NEGLIGIBLE
 from forestlab.analysis.model import Model
+from forestlab.analysis.questions import value_text
+from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.shapley import summed_shap
 from forestlab.data.table import Schema
 from forestlab.errors import InputError
@@ -80,7 +82,7 @@ def beeswarm(model: Model, label: int | None = None) -> Beeswarm:
     rows = np.flatnonzero(is_unseen.any(axis=0)[groups])
     if not len(rows):
         raise InputError("No patient has been out of bag yet. Add more trees.")
-    rows = np.sort(np.random.default_rng(0).permutation(rows)[:n_rows])
+    rows = rows[some_rows(len(rows), n_rows)]
     means = _mean_shap(forest, model.training().X[rows], is_unseen[:, groups[rows]], label)
     sizes = np.abs(means).mean(axis=0)
     top = np.argsort(-sizes, kind="stable")[: min(MOST_FEATURES, np.sum(sizes > NEGLIGIBLE))]

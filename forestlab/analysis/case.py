@@ -1,6 +1,5 @@
 """The patient in question, and the trees that may speak about them."""
 
-import math
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -12,7 +11,6 @@ from forestlab.data.table import Feature, Schema
 from forestlab.errors import InputError
 
 LARGEST_VALUE = float(np.finfo(np.float32).max)
-MISSING = "missing"
 
 
 @dataclass(frozen=True)
@@ -64,13 +62,6 @@ class Case:
 
 def label_or_positive(schema: Schema, label: int | None) -> int:
     return schema.positive_index if label is None else label
-
-
-def value_text(feature: Feature, value: float) -> str:
-    """A coded value as the table had it."""
-    if math.isnan(value):
-        return MISSING
-    return f"{value:.6g}" if feature.levels is None else feature.levels[int(value)]
 
 
 def is_outside(feature: Feature, value: float) -> bool:

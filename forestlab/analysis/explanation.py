@@ -7,8 +7,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.case import Case, label_or_positive, value_text
+from forestlab.analysis.case import Case, label_or_positive
 from forestlab.analysis.model import Model
+from forestlab.analysis.questions import value_text
 from forestlab.analysis.shapley import summed_shap
 from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Schema

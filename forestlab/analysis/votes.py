@@ -14,6 +14,8 @@ from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
 from forestlab.forest.forest import Forest
 
+_MOST_BLANK = 0.5
+
 
 def tree_votes(
     forest: Forest, X: NDArray[Any], trees: NDArray[np.int64], label: int
@@ -42,6 +44,7 @@ class Votes:
     by_tree: NDArray[np.float64]  # (trees, classes)
     hard: bool
     outcome: int | None  # as recorded; None for a new patient
+    blank_share: float  # of the forest's Gini importance, in values that the user left out
 
     @property
     def proba(self) -> NDArray[np.float64]:
@@ -66,6 +69,11 @@ class Votes:
         return f"The average of the {trees}."
 
     def verdict(self, name: str, threshold: float = DEFAULT_THRESHOLD) -> str:
+        if self.blank_share > _MOST_BLANK:
+            return (
+                "Too much is missing to make a call: the empty values carry "
+                f"{wording.percent(self.blank_share)} of what the forest relies on."
+            )
         classes, called = self.schema.classes, self.called(threshold)
         subject = f"{name}, with your changes," if self.case.changes else name
         text = f"The forest calls {name if self.outcome is None else subject} “{classes[called]}”"
@@ -93,4 +101,16 @@ def votes(model: Model, case: Case) -> Votes:
         by_tree=np.column_stack([tree_votes(model.forest, X, trees, k)[0] for k in labels]),
         hard=model.settings.voting == "hard",
         outcome=None if case.row is None else int(model.table.y[case.row]),
+        blank_share=_blank_share(model, case, X[0]),
     )
+
+
+def _blank_share(model: Model, case: Case, values: NDArray[np.float64]) -> float:
+    """A gap counts for less the more often the table has it too, since the trees learned it."""
+    is_blank = np.isnan(values)
+    if case.row is not None:
+        is_blank &= ~np.isnan(model.table.X[case.row])
+    if not is_blank.any() or not (importance := model.forest.gini_importance).any():
+        return 0.0
+    known = 1 - np.isnan(model.table.X[:, is_blank]).mean(axis=0) if model.has_rows else 1
+    return float(np.sum(importance[is_blank] * known) / importance.sum())

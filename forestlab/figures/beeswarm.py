@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from forestlab.analysis.beeswarm import Beeswarm
-from forestlab.analysis.case import value_text
+from forestlab.analysis.questions import value_text
 from forestlab.figures import plot, theme
 
 # Not the classes' blue and orange, since these colours stand for a feature's value.

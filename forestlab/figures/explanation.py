@@ -6,8 +6,8 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forestlab import wording
-from forestlab.analysis.case import value_text
 from forestlab.analysis.explanation import Explanation
+from forestlab.analysis.questions import value_text
 from forestlab.figures import plot, theme
 
 MOST_BARS = 9
@@ -15,7 +15,8 @@ MOST_BARS = 9
 
 @plot.register
 def explanation_figure(result: Explanation, height: int = theme.HEIGHT) -> go.Figure:
-    names, pushes = _bars(result)
+    """A bar's customdata is its feature, or -1 for all the others."""
+    features, names, pushes = _bars(result)
     levels = 100 * result.base + np.concatenate([[0], np.cumsum(pushes)])
     last, lanes = len(pushes) + 1, np.arange(1, len(pushes) + 1)
     up = theme.class_colors(result.schema)[result.label]
@@ -31,7 +32,9 @@ def explanation_figure(result: Explanation, height: int = theme.HEIGHT) -> go.Fi
         "text": [("+" if push > 0 else "−") + wording.number(abs(push)) for push in pushes],
         "textposition": "outside",
         "cliponaxis": False,
-        "hoverinfo": "skip",
+        "customdata": features,
+        "hovertext": names,
+        "hovertemplate": "%{hovertext}: %{text} points<extra></extra>",
     }
     steps = {
         "type": "scatter",
@@ -65,7 +68,7 @@ def explanation_figure(result: Explanation, height: int = theme.HEIGHT) -> go.Fi
     )
 
 
-def _bars(result: Explanation) -> tuple[list[str], list[float]]:
+def _bars(result: Explanation) -> tuple[list[int], list[str], list[float]]:
     """The strongest features, and the rest as one bar; in percentage points."""
     order, points = result.order, 100 * result.contributions.to_numpy()
     shown = order if len(order) <= MOST_BARS else order[: MOST_BARS - 1]
@@ -75,8 +78,9 @@ def _bars(result: Explanation) -> tuple[list[str], list[float]]:
         value = theme.shorten(value_text(feature, result.values[index]), 16)
         names.append(theme.escape(f"{theme.shorten(feature.name, 26)} = {value}"))
     if not len(rest := order[len(shown) :]):
-        return names, points[shown].tolist()
-    return [*names, f"{len(rest):,} other features"], [*points[shown], points[rest].sum()]
+        return shown.tolist(), names, points[shown].tolist()
+    names.append(f"{len(rest):,} other features")
+    return [*shown, -1], names, [*points[shown], points[rest].sum()]
 
 
 def _ends(result: Explanation, last: int) -> dict[str, Any]:
