@@ -49,7 +49,7 @@ class Predictions:
         classes = self.schema.classes
         scores = pd.DataFrame(self.proba, columns=[f"p({name})" for name in classes])
         names = np.array([*classes, None], dtype=object)
-        scores.insert(0, PREDICTED, pd.array(names[self.predicted], dtype="str"))
+        scores.insert(0, PREDICTED, pd.Series(names[self.predicted], dtype="str"))
         others = self.others.set_axis(_apart(self.others.columns, set(scores.columns)), axis=1)
         frame = pd.concat([others.reset_index(drop=True), scores], axis=1).set_axis(others.index)
         frame.attrs["notes"] = [str(note) for note in self.notes]

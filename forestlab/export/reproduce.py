@@ -2,7 +2,6 @@
 
 import json
 import shlex
-from pathlib import PurePath
 from typing import Any
 
 from forestlab.export.recipe import Recipe
@@ -27,7 +26,12 @@ _MOST_IGNORED = 8  # more than this belong in the settings file
 
 
 def python_lines(study: Study, file: str) -> str:
-    """`file` is the table's."""
+    """`file` is the table's, or the study file's if there are no rows."""
+    if not study.has_rows:
+        return (
+            f"import forestlab\n\nstudy = forestlab.load_study({_literal(file)})\n"
+            'print(study.predict("new.csv"))\n'
+        )
     chosen = _chosen(study)
     arguments = {name: chosen.pop(name) for name in _ARGUMENTS if name in chosen}
     arguments |= {"settings": chosen} if chosen else {}
@@ -40,8 +44,10 @@ def python_lines(study: Study, file: str) -> str:
 
 def command_line(study: Study, file: str) -> str:
     """With options where they can say everything, else with SETTINGS_FILE."""
+    if not study.has_rows:
+        return shlex.join(["forestlab", "predict", file, "new.csv", "--out", "predictions.csv"])
     words = ["forestlab", "fit", f"./{file}" if file.startswith("-") else file]
-    if needs_settings_file(study):
+    if _needs_settings_file(study):
         return shlex.join([*words, "--settings", SETTINGS_FILE])
     for name, value in _chosen(study).items():
         if name == "patient" and value is None:
@@ -52,14 +58,9 @@ def command_line(study: Study, file: str) -> str:
     return shlex.join(words)
 
 
-def needs_settings_file(study: Study) -> bool:
+def _needs_settings_file(study: Study) -> bool:
     chosen = _chosen(study)
     return not chosen.keys() <= _OPTIONS.keys() or len(chosen.get("ignore", ())) > _MOST_IGNORED
-
-
-def file_stem(file: str) -> str:
-    """For the names of the files that come from a table."""
-    return PurePath(file).stem or "study"
 
 
 def _chosen(study: Study) -> dict[str, Any]:

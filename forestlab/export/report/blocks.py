@@ -1,6 +1,7 @@
 """What a report is made of. All text is plain: the template escapes it."""
 
 import json
+import math
 from dataclasses import dataclass
 from typing import Any
 
@@ -44,14 +45,14 @@ class Picture:
     figure: go.Figure
     caption: str
     width: int = WIDTH
-    height: int | None = None  # by default the figure's own
+    height: int | None = None  # at most
     kind = "picture"
 
     @property
     def spec(self) -> dict[str, Any]:
         spec: dict[str, Any] = json.loads(self.figure.to_json())
         layout = spec["layout"]
-        layout |= {"width": self.width, "height": self.height or layout["height"]}
+        layout |= {"width": self.width, "height": min(self.height or math.inf, layout["height"])}
         layout["font"] = {"size": 12, "color": "#17211f"} | layout.get("font", {})
         return spec
 

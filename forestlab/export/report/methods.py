@@ -1,4 +1,4 @@
-"""A methods paragraph for a paper. Each sentence is true of this study and of what was run on it."""
+"""A methods paragraph for a paper. Each sentence is true of this study and of what was run."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -74,7 +74,8 @@ def _forest(study: Study) -> Iterator[str]:
     yield (
         f"We grew a random forest (Breiman, 2001) of {wording.count(settings.n_estimators, 'tree')}"
         f" with Forest Lab {own_version()} and seed {settings.random_state}, choosing each split by"
-        f" Gini impurity among {wording.count(study.features_per_split, 'feature')} drawn at random."
+        f" Gini impurity among {wording.count(study.features_per_split, 'feature')}"
+        " drawn at random."
     )
     whole = ", each with all their rows," if table.n_patients < table.n_rows else ""
     total = "the same total" if settings.balance_classes else "its total in the whole table"

@@ -138,7 +138,7 @@ def _importance(study: Study) -> Blocks:
         caption += f" The top {_BARS} of {len(result.names):,} features are shown."
     if starred:
         caption += " A star marks a feature that beats the shuffled outcomes."
-    yield Picture(plot(result, above_noise=starred, most=_BARS), caption)
+    yield Picture(plot(result, above_noise=starred, most=_BARS), caption, height=350)
 
 
 def _tree(study: Study) -> Blocks:
@@ -157,7 +157,7 @@ def _boundary(study: Study) -> Blocks:
         plot(result, threshold=study.threshold, patients=False),
         f"{result.sentence_at(study.threshold)} No patient is drawn, so parts of the map may lie "
         "where there are none.",
-        height=400,
+        height=370,
     )
 
 
