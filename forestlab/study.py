@@ -8,6 +8,7 @@ import pandas as pd
 from forestlab.analysis.case import Case
 from forestlab.analysis.chance import Chance, chance
 from forestlab.analysis.explanation import Explanation, explanation
+from forestlab.analysis.external import External, external
 from forestlab.analysis.importance import Importance, importance
 from forestlab.analysis.model import Model
 from forestlab.analysis.oob import OobSummary, oob_summary
@@ -16,7 +17,8 @@ from forestlab.analysis.overview import overview, overview_frame
 from forestlab.analysis.performance import Performance, performance
 from forestlab.analysis.predictions import oob_predictions, predicted_frame
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
-from forestlab.data.source import Readable
+from forestlab.analysis.tuned import Tuned, tuned
+from forestlab.data.source import Readable, read_source
 from forestlab.data.table import Schema, Table
 from forestlab.display import Displayed
 from forestlab.errors import InputError
@@ -101,6 +103,14 @@ class Study(Displayed):
     def performance(self, by_patient: bool = False) -> Performance:
         """OOB figures with 95% intervals. `by_patient` scores each patient's mean probability."""
         return self.run(performance, self.threshold, by_patient)
+
+    def tuned(self) -> Tuned:
+        """Nested cross-validation: the whole search for settings, repeated inside each fold."""
+        return tuned(self.model)
+
+    def external(self, path_or_frame: Readable, same_people: bool | None = None) -> External:
+        """Performance on a second table. `same_people` says what an id in both tables means."""
+        return external(self.model, read_source(path_or_frame), self.threshold, same_people)
 
     def chance(self, shuffles: int | None = None) -> Chance:
         """Where the real OOB AUC and importances fall among those of shuffled outcomes."""

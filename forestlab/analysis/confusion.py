@@ -1,51 +1,46 @@
 """Who is called what?"""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
 from forestlab import wording
+from forestlab.analysis.oob import OobSummary
 from forestlab.analysis.scores import Scores
 from forestlab.analysis.scoring import decide
-from forestlab.data.table import Schema
 
 
 @dataclass(frozen=True, eq=False)
-class Confusion:
-    schema: Schema
-    counts: NDArray[np.int64]  # (true class, predicted class)
-    noun: str
+class Confusion(OobSummary):
+    """The same counts, at any threshold and for any scored rows."""
+
     origin: str  # whose counts they are, and at which threshold
 
     @property
     def sentence(self) -> str:
-        counts, positive = self.counts, self.schema.positive_index
+        counts, positive = self.confusion, self.schema.positive_index
         if len(counts) > 2:
-            return f"Right about {counts.trace():,} of {wording.count(counts.sum(), self.noun)}."
-        missed, alarms = counts[positive, 1 - positive], counts[1 - positive, positive]
+            return f"Wrong about {self.wrong:,} of {wording.count(self.scored_rows, self.noun)}."
+        cases, others = counts[positive], counts[1 - positive]
+        positives = wording.count(cases.sum(), f"positive {self.noun}")
         return (
-            f"It misses {missed:,} of {wording.count(counts[positive].sum(), f'positive {self.noun}')}"
-            f" and raises {wording.count(alarms, 'false alarm')} among the other "
-            f"{counts[1 - positive].sum():,}."
+            f"It misses {cases[1 - positive]:,} of {positives} and raises "
+            f"{wording.count(others[positive], 'false alarm')} among the other {others.sum():,}."
         )
-
-    def to_frame(self) -> pd.DataFrame:
-        return confusion_frame(self.schema, self.counts)
 
 
 def confusion(scores: Scores, threshold: float) -> Confusion:
-    called, size = (
-        decide(scores.proba, scores.schema.positive_index, threshold),
-        scores.proba.shape[1],
-    )
-    counts = np.bincount(scores.y * size + called, minlength=size**2).reshape(size, size)
+    size = len(scores.schema.classes)
+    called = decide(scores.proba, scores.schema.positive_index, threshold)
     at = f"; {scores.threshold_text(threshold)}" if scores.is_binary else ""
-    return Confusion(scores.schema, counts, scores.noun, scores.origin + at)
-
-
-def confusion_frame(schema: Schema, counts: NDArray[np.int64]) -> pd.DataFrame:
-    frame = pd.DataFrame(counts, columns=[f"predicted {name}" for name in schema.classes])
-    frame.insert(0, "true class", list(schema.classes))
-    return frame
+    return Confusion(
+        schema=scores.schema,
+        confusion=np.bincount(scores.y * size + called, minlength=size**2).reshape(size, size),
+        class_patients=np.bincount(np.unique(scores.groups * size + scores.y) % size, None, size),
+        unscored_rows=0,
+        unscorable_classes=(),
+        auc=math.nan,
+        noun=scores.noun,
+        origin=scores.origin + at,
+    )

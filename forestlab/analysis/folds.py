@@ -48,3 +48,14 @@ def folds_for_every_class(y: NDArray[Any], groups: NDArray[Any], most: int = 5) 
     """As many folds as leave every class a patient in each, but at least two."""
     sizes = np.bincount(patient_classes(y, np.unique(groups, return_inverse=True)[1]))
     return int(np.clip(sizes[sizes > 1].min(initial=most), 2, most))
+
+
+def some_patients(
+    y: NDArray[Any], groups: NDArray[Any], share: float, seed: int = 0
+) -> NDArray[np.intp]:
+    """The rows of this share of each class's patients, rounded up. A larger share adds to them."""
+    patients = np.unique(groups, return_inverse=True)[1]
+    strata = patient_classes(y, patients)
+    sizes = np.bincount(strata)
+    place = dealing_order(strata, np.random.default_rng(seed)) - (sizes.cumsum() - sizes)[strata]
+    return np.flatnonzero((place < share * sizes[strata])[patients])

@@ -33,8 +33,8 @@ class Estimate:
 
     def text(self, write: Callable[[float], str] = wording.number, lead: str = "") -> str:
         """0.861 (0.752 to 0.925); `lead` goes first in the brackets."""
-        if math.isnan(self.value):
-            return wording.NO_VALUE
+        if math.isnan(self.low):
+            return write(self.value)
         return f"{write(self.value)} ({lead}{self.range(write)})"
 
     def range(self, write: Callable[[float], str] = wording.number) -> str:
@@ -94,17 +94,29 @@ def auc_estimate(
     groups: NDArray[Any],
     instability: float = 0.0,
 ) -> Estimate:
-    """On Hanley and McNeil's variance, scaled up where the patients' own spread is larger."""
     if is_case.all() or not is_case.any():
         return Estimate()
     value, pull = auc_influence(is_case, score, groups)
+    return auc_interval(value, is_case, groups, instability, float(pull @ pull))
+
+
+def auc_interval(
+    value: float,
+    is_case: NDArray[np.bool_],
+    groups: NDArray[Any],
+    instability: float,
+    observed_variance: float = 0.0,
+) -> Estimate:
+    """On Hanley and McNeil's variance, scaled up where the observed one is larger."""
+    if math.isnan(value):
+        return Estimate()
     cases, others = effective_patients(groups[is_case]), effective_patients(groups[~is_case])
 
     def variance(area: float) -> float:
         ties = ((cases + others) / 2 - 1) * ((1 - area) / (2 - area) + area / (1 + area))
         return area * (1 - area) * (1 + ties) / (cases * others)
 
-    scale = max(float(pull @ pull) / variance(value), 1) if 0 < value < 1 else 1
+    scale = max(observed_variance / variance(value), 1) if 0 < value < 1 else 1
     worse, better = _inflation(instability)
     low = _furthest(value, 0.0, lambda area: worse * scale * variance(area))
     return Estimate(value, low, _furthest(value, 1.0, lambda area: better * scale * variance(area)))

@@ -151,7 +151,7 @@ class Performance:
                 label: {name: figure.to_dict() for name, figure in figures.items()}
                 for label, figures in self.per_class.items()
             },
-            "confusion": self.confusion().counts.tolist(),
+            "confusion": self.confusion().confusion.tolist(),
             "notes": list(self.notes),
         }
 

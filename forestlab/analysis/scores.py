@@ -28,8 +28,15 @@ class Scores:
     y: NDArray[np.int64]
     proba: NDArray[np.float64]
     groups: NDArray[np.int64]
+    rows: NDArray[np.intp]  # positions in their table
     instability: float = 0.0  # none for external rows, which played no part in the forest
-    averaged: bool = False  # each row is a patient's mean
+
+    @classmethod
+    def of(
+        cls, table: Table, source: str, proba: NDArray[np.float64], instability: float = 0.0
+    ) -> "Scores":
+        rows = np.arange(table.n_rows)
+        return cls(table.schema, source, table.y, proba, table.groups, rows, instability)
 
     @cached_property
     def patients(self) -> int:
@@ -73,7 +80,8 @@ class Scores:
         return f"{threshold:g}, {CHOSEN_HERE}"
 
     def part(self, rows: NDArray[Any]) -> "Scores":
-        return replace(self, y=self.y[rows], proba=self.proba[rows], groups=self.groups[rows])
+        by_row = ("y", "proba", "groups", "rows")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
     def by_patient(self) -> "Scores":
         """One row for each patient, with their mean probability."""
@@ -82,7 +90,7 @@ class Scores:
         _, first, patient = np.unique(self.groups, return_index=True, return_inverse=True)
         sums = np.column_stack([np.bincount(patient, column) for column in self.proba.T])
         means = sums / np.bincount(patient)[:, None]
-        return replace(self.part(first), proba=means, averaged=len(first) < len(self.y))
+        return replace(self.part(first), proba=means)
 
 
 def one_outcome_each(y: NDArray[np.int64], groups: NDArray[np.int64]) -> bool:
@@ -105,5 +113,4 @@ def oob_scores(model: Model, by_patient: bool) -> Scores:
             "No patient was ever out of bag, so there is nothing to score. "
             "It takes two patients in a class, and a few trees."
         )
-    scores = Scores(model.schema, OOB, table.y, oob.proba, table.groups, model.run(instability))
-    return scores.part(oob.is_scored)
+    return Scores.of(table, OOB, oob.proba, model.run(instability)).part(oob.is_scored)

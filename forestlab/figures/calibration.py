@@ -9,13 +9,12 @@ from forestlab.figures.squares import corner, error_bars, guide, heading, percen
 
 @plot.register
 def calibration_figure(result: Calibration) -> go.Figure:
-    frame, color = result.to_frame(), theme.class_colors(result.schema)[result.label]
-    observed, low, high = frame[["observed share", "low", "high"]].to_numpy().T
+    color = theme.class_colors(result.schema)[result.label]
     name = theme.escape(theme.shorten(result.schema.classes[result.label]))
     points = {
         "x": result.predicted,
-        "y": observed,
-        "error_y": error_bars(observed, low, high, theme.translucent(color, 0.55)),
+        "y": [share.value for share in result.observed],
+        "error_y": error_bars(result.observed, theme.translucent(color, 0.55)),
         "customdata": result.rows,
         "mode": "lines+markers",
         "line": {"color": color},

@@ -1,7 +1,11 @@
 """What the figures of performance share: percent axes, the diagonal, and whose rows they show."""
 
+from collections.abc import Sequence
 from typing import Any
 
+import numpy as np
+
+from forestlab.analysis.intervals import Estimate
 from forestlab.figures import theme
 
 
@@ -35,5 +39,19 @@ def corner(x: float, y: float) -> dict[str, Any]:
     }
 
 
-def error_bars(value: Any, low: Any, high: Any, color: str) -> dict[str, Any]:
+def error_bars(figures: Sequence[Estimate], color: str) -> dict[str, Any]:
+    value, low, high = np.array([[each.value, each.low, each.high] for each in figures]).T
     return {"array": high - value, "arrayminus": value - low, "color": color, "width": 0}
+
+
+def estimate_points(figures: Sequence[Estimate], texts: Sequence[str]) -> dict[str, Any]:
+    """A point and its interval for each figure, at heights 0, 1, 2 and so on."""
+    return {
+        "x": [each.value for each in figures],
+        "y": np.arange(len(figures)),
+        "error_x": error_bars(figures, theme.ACCENT),
+        "text": list(texts),
+        "mode": "markers",
+        "marker": {"size": 11, "color": theme.ACCENT},
+        "hoverinfo": "text",
+    }
