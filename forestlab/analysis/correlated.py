@@ -27,7 +27,7 @@ class GroupImportance:
     @property
     def sentence(self) -> str:
         """Holds column names as they were typed."""
-        groups = [group for group in self.together.order.tolist() if len(self.members[group]) > 1]
+        groups = [int(group) for group in self.together.order if len(self.members[group]) > 1]
         if not groups:
             return f"No two features correlate by {self.cutoff:g} or more: each stands alone."
         members = self.members[groups[0]]
@@ -51,6 +51,8 @@ def group_importance(model: Model, cutoff: float = DEFAULT_CUTOFF) -> GroupImpor
     """Every two features of a group are associated by `cutoff` or more."""
     alone = model.run(importance)
     sets = _sets(model, alone, cutoff)
+    if sets.max() + 1 == len(sets):
+        return GroupImportance(alone, alone, tuple((each,) for each in range(len(sets))), cutoff)
     members: list[list[int]] = [[] for _ in range(sets.max() + 1)]
     for feature in alone.order.tolist():
         members[sets[feature]].append(feature)

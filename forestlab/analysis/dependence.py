@@ -50,8 +50,15 @@ class Dependence:
         return [wording.number(value) for value in self.grid]
 
     @property
+    def main_class(self) -> int:
+        """Of two classes the positive; of more, the one that the feature moves most."""
+        if len(self.schema.classes) == 2:
+            return self.schema.positive_index
+        return int(np.ptp(self.mean, axis=0).argmax())
+
+    @property
     def sentence(self) -> str:
-        return self.sentence_for(self.schema.positive_index)
+        return self.sentence_for(self.main_class)
 
     def sentence_for(self, label: int) -> str:
         """Holds names as they were typed."""

@@ -1,6 +1,7 @@
 """Which features drive the forest's answers?"""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.model import Model
+from forestlab.analysis.oob import OobSummary, oob_summary
 from forestlab.forest.forest import Forest
 
 _STANDARD_ERRORS = 2
@@ -22,6 +24,7 @@ class Importance:
     permutation: NDArray[np.float64]  # the fall in a tree's OOB vote for the true class, 0 to 1
     spread: NDArray[np.float64]  # two standard errors of that mean over the trees; NaN for one tree
     order: NDArray[np.intp]  # most important first: by permutation, then by Gini
+    may_be_noise: bool = False  # the forest itself is not clearly better than a coin
 
     @property
     def sentence(self) -> str:
@@ -37,6 +40,8 @@ class Importance:
         )
         if following := [self.names[index] for index in rest if self.permutation[index] > 0]:
             text += f" Next: {wording.listing(following)}."
+        if self.may_be_noise:
+            text += " But the forest is not clearly better than chance, so this order may be noise."
         return text
 
     def to_frame(self) -> pd.DataFrame:
@@ -51,9 +56,9 @@ class Importance:
 
 
 def importance(model: Model) -> Importance:
-    model.training()  # says so if the study has no rows
-    forest = model.forest
-    return ranked(tuple(model.schema.feature_names), forest.gini_importance, forest)
+    summary, forest = model.run(oob_summary), model.forest
+    result = ranked(tuple(model.schema.feature_names), forest.gini_importance, forest)
+    return replace(result, may_be_noise=not _beats_a_coin(summary))
 
 
 def permutation_importance(forest: Forest) -> NDArray[np.float64]:
@@ -75,6 +80,16 @@ def ranked(
         spread = _STANDARD_ERRORS * np.sqrt(np.maximum(squares, 0) / (trees - 1) / trees)
     gini = 100 * (gains / gains.max()) if gains.max() > 0 else np.zeros(len(names))
     return Importance(names, gini, permutation, spread, np.lexsort((-gini, -permutation)))
+
+
+def _beats_a_coin(summary: OobSummary) -> bool:
+    """By three standard errors of the AUC of random scores: an OOB AUC varies more than theirs."""
+    patients = summary.class_patients[summary.class_patients > 1]
+    if len(patients) < 2:
+        return False
+    variances = (1 / patients + 1 / (patients.sum() - patients)) / 12
+    # The AUC is a mean over classes, of which all but one are free to vary.
+    return summary.auc > 0.5 + 3 * math.sqrt(variances.mean() / (len(patients) - 1))
 
 
 def _scored(losses: NDArray[np.float64]) -> NDArray[np.float64]:

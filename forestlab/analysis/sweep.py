@@ -43,8 +43,8 @@ class Sweep:
             return f"Every value of {name} does as well as the best, within noise."
         return (
             f"The OOB error is lowest, {wording.percent(self.error[best])}, at {name} "
-            f"{self.values[best]:g}; {is_close.sum() - 1} of the other {len(is_close) - 1} values "
-            "tried come within noise of that."
+            f"{self.values[best]:g}; within noise of that: {is_close.sum() - 1} of the "
+            f"other {len(is_close) - 1} values tried."
         )
 
     def to_frame(self) -> pd.DataFrame:

@@ -17,10 +17,10 @@ _HATCHES = ("", "/", ".", "\\", "x", "-", "|", "+")
 
 @plot.register
 def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure:
-    """`label` is the class whose probability is drawn; by default the positive one."""
+    """`label` is the class whose probability is drawn; by default the result's main class."""
     schema, is_category = result.schema, result.feature.levels is not None
-    label = schema.positive_index if label is None else label
-    names = [theme.escape(theme.shorten(name, 20)) for name in schema.classes]
+    label = result.main_class if label is None else label
+    names = [theme.escape(theme.shorten(name, 24)) for name in schema.classes]
     is_few = len(names) <= _MOST_NAMED_CLASSES
     x = _places(result)
     mean = {
@@ -55,7 +55,7 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
         [*_curves(result, label, names, is_few), mean, *spread],
         xaxis=xaxis,
         yaxis={
-            "title": {"text": f"Probability of {names[label]}"},
+            "title": {"text": f"Probability of<br>{names[label]}"},
             "tickformat": ".0%",
             "range": [-0.02, 1.02],
             "domain": [split, 1],
@@ -93,20 +93,26 @@ def _curves(result: Dependence, label: int, names: list[str], is_few: bool) -> l
                     "opacity": 0.6,
                 },
                 "hoverinfo": "skip",
-                "showlegend": is_few,
+                "showlegend": len(names) <= 3 or (is_few and not result.is_counted),
             }
         )
     return traces
 
 
 def _counts(result: Dependence, names: list[str]) -> list[Trace]:
-    bar = {"type": "bar", "yaxis": "y2", "showlegend": False, "hoverinfo": "y+name"}
+    bar = {"type": "bar", "yaxis": "y2", "hoverinfo": "y+name"}
+    bar_legend = 3 < len(names) <= _MOST_NAMED_CLASSES
     return [
         bar
-        | {"y": result.by_class[true], "name": names[true]}
-        | {"marker": {"color": color, "pattern": {"shape": _HATCHES[true % len(_HATCHES)]}}}
+        | {"y": result.by_class[true], "name": names[true], "showlegend": bar_legend}
+        | {"marker": {"color": color, "pattern": _hatch(true)}}
         for true, color in enumerate(theme.class_colors(result.schema))
     ]
+
+
+def _hatch(true: int) -> dict[str, Any]:
+    shape = _HATCHES[true % len(_HATCHES)]
+    return {"shape": shape, "fillmode": "overlay", "fgcolor": "white", "solidity": 0.2, "size": 6}
 
 
 def _dots(result: Dependence) -> list[Trace]:

@@ -38,6 +38,7 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
         "colorscale": [
             [0, theme.translucent(theme.SECOND, 0.75)],
             [0.5, theme.translucent(theme.SECOND, 0.05)],
+            [0.501, theme.translucent(theme.ACCENT, 0.05)],
             [1, theme.translucent(theme.ACCENT, 0.6)],
         ],
         "showscale": False,
@@ -50,7 +51,7 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
     labels = {"x": said, "y": true, "text": texts, "mode": "text", "hoverinfo": "skip"}
     axis = {"tickvals": np.arange(n_classes), "ticktext": names, "showgrid": False}
     if n_classes > _MOST_CLASSES_WITH_COUNTS:
-        axis["tickfont"] = {"size": 9}
+        axis["tickfont"] = {"size": 11}
     margin = 0.2 if n_classes <= 3 else 0
     return theme.figure(
         [heatmap, labels],
@@ -62,6 +63,7 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
         },
         yaxis={**axis, "title": {"text": "True class"}, "range": [n_classes - 0.5, -0.5]},
         showlegend=False,
+        height=max(theme.HEIGHT, 140 + 14 * n_classes),
     )
 
 

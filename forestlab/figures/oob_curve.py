@@ -14,6 +14,7 @@ from forestlab.figures import plot, theme
 MOST_POINTS = 300
 _MOST_NAMED_CLASSES = 8
 _BREAK_RATIO = 1.8  # a baseline this far above the curves would flatten them
+_FULL_HEIGHT = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
 _ROUND_COUNTS = [digit * 10**power for power in range(6) for digit in (1, 2, 5)]
 
 
@@ -28,14 +29,14 @@ def oob_curve_figure(curve: OobCurve, pinned: OobCurve | None = None) -> go.Figu
     top = _top(curve, pinned)
     is_broken = curve.baseline > _BREAK_RATIO * top
     longest = max(len(curve.scored), pinned.n_trees if pinned else 2)
-    shapes, notes = zip(*_marks(curve, is_broken), strict=True)
+    now_line, now_label = _now(curve)
     axes: dict[str, Any] = {
         "yaxis": {
             "title": {"text": "OOB error"},
             "tickformat": ".1~%",
             "hoverformat": ".3~p",
-            "range": [0, 1.1 * (top if is_broken else np.fmax(top, curve.baseline))],
-            "domain": [0, 0.85 if is_broken else 1],
+            "range": [0, 1.04 * (top if is_broken else np.fmax(top, curve.baseline))],
+            "domain": [0, 0.82 if is_broken else 0.94],
         }
     }
     now = _dot(curve.n_trees, error[curve.n_trees - 1])
@@ -55,8 +56,8 @@ def oob_curve_figure(curve: OobCurve, pinned: OobCurve | None = None) -> go.Figu
         hovermode="x unified" if len(curve.schema.classes) <= _MOST_NAMED_CLASSES else "closest",
         hoverlabel={"bgcolor": "white", "font": {"color": "#1a1a1a"}},
         showlegend=True,
-        shapes=[*shapes, *(_axis_break() if is_broken else ())],
-        annotations=notes,
+        shapes=[*_baseline(curve, is_broken), *_settled(curve), now_line],
+        annotations=[now_label],
         **axes,
     )
 
@@ -85,19 +86,22 @@ def _class_lines(curve: OobCurve, trees: NDArray[np.int64]) -> list[dict[str, An
     colors, symbols = theme.class_colors(schema), theme.class_symbols(schema)
     for label in np.flatnonzero(curve.has_rate):
         name = theme.escape(theme.shorten(schema.classes[label], 24))
+        if len(name) == 1:  # a bare 0 or 1 explains nothing
+            name = f"{theme.escape(theme.shorten(schema.label, 20))} = {name}"
         line = _line(trees, errors[:, label], name, colors[label], 1.5)
         if len(schema.classes) <= _MOST_NAMED_CLASSES:
             marker = {"symbol": symbols[label], "size": 8, "maxdisplayed": 12}
             line |= {"mode": "lines+markers", "marker": marker}
         else:
-            line |= {"opacity": 0.45, "showlegend": False}
+            line |= {"opacity": 0.3, "showlegend": False}
         lines.append(line)
     return lines
 
 
 def _top(curve: OobCurve, pinned: OobCurve | None) -> float:
-    """A class's line may start above this: the first two trees score only a few of its rows."""
-    by_class = curve.class_errors[min(2, len(curve.scored) - 1) :, curve.has_rate]
+    """Of many classes, some may start above this: two trees score only a few rows of each."""
+    first = min(2, len(curve.scored) - 1) if len(curve.schema.classes) > 3 else 0
+    by_class = curve.class_errors[first:, curve.has_rate]
     errors = [curve.error, by_class.ravel(), (pinned or curve).error]
     return float(np.nan_to_num(np.concatenate(errors)).max(initial=0.02))
 
@@ -107,44 +111,42 @@ def _dot(trees: int, error: float) -> dict[str, Any]:
     return {"x": [trees], "y": [error], "marker": marker, "showlegend": False, "hoverinfo": "skip"}
 
 
-def _marks(curve: OobCurve, is_broken: bool) -> list[tuple[dict[str, Any], dict[str, Any]]]:
-    """A shape and its note for the current count, the level stretch and the baseline."""
-    drawn, now = len(curve.scored), curve.n_trees
-    full_height = {"yref": "paper", "y0": 0, "y1": 1, "layer": "below"}
-    note = {"showarrow": False, "yref": "paper"}
-    side = "right" if now**3 > drawn else "left"
-    marks: list[tuple[dict[str, Any], dict[str, Any]]] = [
-        (
-            {"type": "line", "x0": now, "x1": now, "line": {"color": theme.ACCENT, "width": 1.5}}
-            | full_height,
-            {"x": math.log10(now), "y": 0.78, "yanchor": "top", "xanchor": side}
-            | {"text": f"<b>Now: {wording.count(now, 'tree')}</b>", "borderpad": 4, **note},
-        )
-    ]
-    if enough := curve.enough_trees:
-        shade = {"fillcolor": theme.translucent(theme.ACCENT, 0.08), "line": {"width": 0}}
-        marks.append(
-            (
-                {"type": "rect", "x0": enough, "x1": drawn, **shade, **full_height},
-                {"x": math.log10(enough), "y": 0.86, "yanchor": "top", "xanchor": "left"}
-                | {"text": f"Settled from {enough:,}", "borderpad": 4, **note},
-            )
-        )
-    if not math.isnan(curve.baseline):
-        y, yref = (0.93, "paper") if is_broken else (curve.baseline, "y")
-        text = f"Always guessing the commonest class: {wording.percent(curve.baseline)}"
-        marks.append(
-            (
-                {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "yref": yref, "y0": y, "y1": y}
-                | {"line": {"color": theme.NEUTRAL, "width": 1.5, "dash": "dot"}},
-                {**note, "xref": "paper", "x": 0.5, "yref": yref, "y": y, "yanchor": "bottom"}
-                | {"text": text + (" (off the scale)" if is_broken else "")},
-            )
-        )
-    return marks
+def _now(curve: OobCurve) -> tuple[dict[str, Any], dict[str, Any]]:
+    """A line at the current count, and its label in the strip above the curves."""
+    trees = curve.n_trees
+    line = {"type": "line", "x0": trees, "x1": trees, "line": {"color": theme.ACCENT, "width": 1.5}}
+    label = {
+        "text": f"<b>Now: {wording.count(trees, 'tree')}</b>",
+        "x": math.log10(trees),
+        "xanchor": "right" if trees**2 > len(curve.scored) else "left",
+        "y": 1,
+        "yref": "paper",
+        "yanchor": "top",
+        "borderpad": 3,
+        "showarrow": False,
+    }
+    return line | _FULL_HEIGHT, label
 
 
-def _axis_break() -> list[dict[str, Any]]:
-    stroke = {"type": "line", "xref": "paper", "yref": "paper", "x0": -0.008, "x1": 0.008}
-    line = {"color": theme.NEUTRAL, "width": 1.5}
-    return [{**stroke, "y0": y, "y1": y + 0.02, "line": line} for y in (0.865, 0.885)]
+def _settled(curve: OobCurve) -> list[dict[str, Any]]:
+    if curve.enough_trees is None:
+        return []
+    band = {"type": "rect", "x0": curve.enough_trees, "x1": len(curve.scored), "line": {"width": 0}}
+    band |= {"fillcolor": theme.translucent(theme.ACCENT, 0.1), "showlegend": True}
+    return [band | _FULL_HEIGHT | {"name": f"Settled from {curve.enough_trees:,}"}]
+
+
+def _baseline(curve: OobCurve, is_broken: bool) -> list[dict[str, Any]]:
+    """On a broken axis it stands above two strokes that mark the break."""
+    if math.isnan(curve.baseline):
+        return []
+    y, yref = (0.9, "paper") if is_broken else (curve.baseline, "y")
+    grey = {"color": theme.NEUTRAL, "width": 1.5}
+    line = {"type": "line", "xref": "paper", "x0": 0, "x1": 1, "yref": yref, "y0": y, "y1": y}
+    name = f"Guessing the commonest class: {wording.percent(curve.baseline)}"
+    shapes = [line | {"line": grey | {"dash": "dot"}, "name": name, "showlegend": True}]
+    if is_broken:
+        shapes[0]["label"] = {"text": wording.percent(curve.baseline), "textposition": "middle"}
+        stroke = line | {"x0": -0.008, "x1": 0.008, "line": grey}
+        shapes += [stroke | {"y0": low, "y1": low + 0.02} for low in (0.835, 0.855)]
+    return shapes

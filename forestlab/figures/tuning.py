@@ -18,13 +18,14 @@ def tuning_figure(tuning: Tuning, current: tuple[int, float] | None = None) -> g
     """`current` is (max features, alpha). A cell's x and y are its places in the two lists."""
     rows, columns = np.indices(tuning.error.shape).reshape(2, -1)
     known = np.nan_to_num(tuning.error)
+    span = max(_SMALLEST_SPAN, 3 * (known[tuning.is_as_good].max(initial=0) - known.min()))
     hovers = [_hover(tuning, cell) for cell in zip(rows, columns, strict=True)]
     heatmap = {
         "type": "heatmap",
         "z": tuning.error,
         "zmin": known.min(),
         # The forests of bare roots would take the whole scale.
-        "zmax": max(np.quantile(known, 0.85), known.min() + _SMALLEST_SPAN),
+        "zmax": max(np.quantile(known, 0.85), known.min() + span),
         "colorscale": [
             [0, theme.translucent(theme.SECOND, 0.03)],
             [1, theme.translucent(theme.SECOND, 0.7)],

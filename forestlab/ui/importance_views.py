@@ -4,6 +4,7 @@ import streamlit as st
 
 from forestlab import wording
 from forestlab.analysis.beeswarm import beeswarm
+from forestlab.analysis.chance import chance
 from forestlab.analysis.correlated import DEFAULT_CUTOFF, MOST_FEATURES, group_importance
 from forestlab.analysis.dependence import Dependence, dependence
 from forestlab.analysis.importance import Importance
@@ -22,7 +23,7 @@ ONE_FEATURE = "One feature"
 _FEATURE = "importance-feature"
 _CUTOFFS = (0.5, 0.6, 0.7, 0.8, 0.9, 0.95)
 _WHISKERS = "Whiskers: ± 2 standard errors over the trees."
-_HEIGHT_UNDER_CONTROLS = 410
+_HEIGHT_UNDER_CONTROLS = 400
 
 
 def open_feature(feature: int) -> None:
@@ -33,21 +34,25 @@ def open_feature(feature: int) -> None:
 
 
 def ranking_view(study: Study, result: Importance) -> None:
+    tested = study.peek(chance)
+    stars = " ★ beats shuffled outcomes." if tested and tested.above_noise else ""
     chart(
-        importance_figure(result),
+        importance_figure(result, set(tested.above_noise) if tested else ()),
         key="importance",
         data=result.to_frame,
         on_click=lambda point: open_feature(int(point["customdata"])),
         caption=f"{_top(MOST_BARS, len(result.names), 'features')}Click a bar to see how it acts. "
-        f"{_WHISKERS}",
+        f"{_WHISKERS}{stars}",
         alt="Permutation and Gini importance of each feature",
     )
 
 
 def groups_view(study: Study) -> None:
-    control, words = st.columns([1, 3], gap="medium", vertical_alignment="center")
     cutoff = DEFAULT_CUTOFF
-    if not state.presenting():
+    if state.presenting():
+        words = st.container()
+    else:
+        control, words = st.columns([1, 3], gap="medium", vertical_alignment="center")
         cutoff = control.select_slider(
             "Group from a correlation of",
             _CUTOFFS,
@@ -81,8 +86,9 @@ def feature_view(study: Study, ranking: Importance) -> None:
             width=260,
             **state.kept(_FEATURE),
         )
-        label = _chosen_class(study)
+        chosen = _chosen_class(study, "importance-class", "The class that it moves most")
         result = study.run(dependence, ranking.names.index(name))
+        label = result.main_class if chosen is None else chosen
         note(result.sentence_for(label), help=GLOSSARY["partial dependence"])
     figure = dependence_figure(result, label)
     figure.layout.height = _HEIGHT_UNDER_CONTROLS
@@ -91,7 +97,7 @@ def feature_view(study: Study, ranking: Importance) -> None:
 
 def patients_view(study: Study) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
-        label = _chosen_class(study)
+        label = _chosen_class(study, "importance-shap-class", "The positive class")
         result = study.run(beeswarm, label)
         note(result.sentence, help=GLOSSARY["shap"])
     figure = beeswarm_figure(result, state.row_labels())
@@ -134,20 +140,22 @@ def table_view(result: Importance) -> None:
     note("Sort by any column, search with the magnifier, and click a feature to see how it acts.")
 
 
-def _chosen_class(study: Study) -> int:
-    schema = study.schema
-    if len(schema.classes) == 2:
-        return schema.positive_index
+def _chosen_class(study: Study, key: str, default: str) -> int | None:
+    """None for the figure's own choice, which `default` describes."""
+    classes = study.schema.classes
+    if len(classes) == 2:
+        return None
     chosen = st.selectbox(
         "Class",
-        schema.classes,
-        schema.positive_index,
+        classes,
+        index=None,
         format_func=lambda name: f"Probability of {name}",
+        placeholder=default,
         label_visibility="collapsed",
         width=260,
-        **state.kept("importance-class"),
+        **state.kept(key),
     )
-    return schema.classes.index(chosen)
+    return None if chosen is None else classes.index(chosen)
 
 
 def _top(shown: int, total: int, nouns: str) -> str:

@@ -129,3 +129,17 @@ def test_dependence_is_bounded_and_reaches_a_rare_value(model_of, shifted):
     result = dependence(model_of(X, y, n_estimators=5), 0)
     assert result.grid.max() == X[:, 0].max()
     assert sum(len(trace.x) for trace in plot(result).data if trace.x is not None) < 2500
+
+
+def test_a_ranking_of_noise_says_that_it_may_be(model_of, shifted):
+    noise = [importance(model_of(*shifted(signal=0, seed=seed))) for seed in range(40)]
+    assert sum(result.may_be_noise for result in noise) >= 38
+    assert "may be noise" not in importance(model_of(*shifted())).sentence
+
+
+def test_of_many_classes_dependence_opens_on_the_one_that_the_feature_marks(model_of, shifted):
+    X, y = shifted(signal=0)[0], np.arange(160) % 4
+    X[:, 0] += 4 * (y == 3)
+    result = dependence(model_of(X, y), 0)
+    assert result.main_class == 3
+    assert "c3" in result.sentence

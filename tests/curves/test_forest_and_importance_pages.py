@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 
@@ -78,3 +80,25 @@ def test_the_table_lists_every_feature_in_the_figure_s_units(run_app, study):
     assert points.to_numpy() == pytest.approx(
         100 * np.sort(study.forest.permutation_losses().mean(axis=0))[::-1]
     )
+
+
+def test_features_above_noise_are_starred_once_tested(run_app, study):
+    def starred():
+        labels = json.loads(app.get("plotly_chart")[0].proto.spec)["layout"]["yaxis"]["ticktext"]
+        return sorted(label for label in labels if "★" in label)
+
+    app = run_app("importance", study)
+    assert starred() == []
+    press(app, "Test against chance")
+    assert starred() == ["<b>★ x0</b>", "<b>★ x1</b>"]
+    app.sidebar.select_slider[0].set_value(5).run()
+    assert starred() == []
+
+
+def test_the_shap_tab_draws_or_says_why_not(run_app, study):
+    app = run_app("importance", study, n_estimators=5)
+    open_tab(app, "importance", "Each patient (SHAP)")
+    assert app.get("plotly_chart")
+    app = run_app("importance", study, ccp_alpha=1.0)
+    open_tab(app, "importance", "Each patient (SHAP)")
+    assert "alpha" in app.warning[0].value
