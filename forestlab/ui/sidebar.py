@@ -36,7 +36,12 @@ def draw_sidebar() -> None:
         if not state.presenting():
             with st.expander("Advanced settings"):
                 _advanced(study)
-        st.toggle("Presenting", key=state.PRESENTING_KEY, help=GLOSSARY["presenting"])
+        st.toggle(
+            "Presenting",
+            key=state.PRESENTING_KEY,
+            help=GLOSSARY["presenting"],
+            persist_state="session",
+        )
         # Last, since they may wait for a forest.
         with waiting:
             _wait_for_compiler()

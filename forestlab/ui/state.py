@@ -79,11 +79,14 @@ def open_table(table: Table, sample: str | None = None, keep_settings: bool = Fa
 
 def change_settings(**changes: Any) -> None:
     """Set any of the estimator's parameters; the sidebar follows."""
-    _desk().study = current_study().with_settings(**changes)
+    changed = current_study().with_settings(**changes)
+    if changed.settings != current_study().settings:
+        _desk().study = changed
 
 
 def change_threshold(threshold: float) -> None:
-    _desk().study = current_study().with_threshold(threshold)
+    if threshold != current_study().threshold:
+        _desk().study = current_study().with_threshold(threshold)
 
 
 def key(name: str) -> str:
