@@ -48,10 +48,9 @@ def offer_partner(features: tuple[int, ...]) -> None:
     if features not in offers:
         offers[features] = study.run(fresh_partner, features)
     if (partner := offers[features]) is not None:
+        name = shorten(study.schema.features[partner].name, 22)
         st.button(
-            inert(
-                f"These two are nearly the same: try {shorten(study.schema.features[partner].name, 22)}"
-            ),
+            inert(f"These two are nearly the same: try {name}"),
             on_click=state.page_state().update,
             args=({FEATURES: (features[0], partner)},),
             type="tertiary",

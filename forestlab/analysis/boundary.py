@@ -89,7 +89,7 @@ class Boundary:
         if len(self.axes) == len(self.schema.features):
             text = f"The real forest, which has only {these}."
         elif self.mode == "follow":
-            text = "The real forest, with the other features changing as they usually do along the axes."
+            text = "The real forest, with the other features following the axes as they usually do."
         else:
             text = "The real forest, with the other features held at one patient's values."
         agreeing, drawn = self.agreeing(threshold) or 0, len(self.dots.rows)
@@ -105,6 +105,8 @@ class Boundary:
             notes.append(f"{len(dots.rows):,} of {dots.placeable:,} {self.noun}s are drawn.")
         if dots.unplaced:
             notes.append(f"Missing or off the map: {wording.count(dots.unplaced, self.noun)}.")
+        if any(axis.is_stepped for axis in self.axes):
+            notes.append("Dots are scattered within their cell.")
         if any(len(axis.feature.levels or ()) > MOST_LEVELS for axis in self.axes):
             notes.append(f"An axis shows its {MOST_LEVELS} commonest levels.")
         return notes

@@ -23,16 +23,19 @@ class Axis:
     low: float  # round, and beyond the values: never some patient's own
     high: float
     levels: NDArray[np.intp] | None
+    is_stepped: bool  # one cell for each level, or for each of a few whole numbers
 
     @classmethod
     def of(cls, table: Table, index: int) -> "Axis":
         feature, values = table.schema.features[index], table.X[:, index]
         values = values[~np.isnan(values)]
+        if feature.levels is None and _is_score(values):
+            return cls(index, feature, values.min() - 0.5, values.max() + 0.5, None, True)
         if feature.levels is None:
-            return cls(index, feature, *_round_limits(values), None)
+            return cls(index, feature, *_round_limits(values), None, False)
         counts = np.bincount(values.astype(np.intp), minlength=len(feature.levels))
         levels = np.sort(np.argsort(-counts, kind="stable")[:MOST_LEVELS])
-        return cls(index, feature, -0.5, len(levels) - 0.5, levels)
+        return cls(index, feature, -0.5, len(levels) - 0.5, levels, True)
 
     @property
     def level_names(self) -> list[str]:
@@ -44,8 +47,10 @@ class Axis:
         return self.low + (np.arange(cells) + 0.5) * (self.high - self.low) / cells
 
     def grid(self, cells: int) -> NDArray[np.float64]:
-        """The coded value in each cell: a category has one cell for each level."""
-        return self.centres(cells) if self.levels is None else self.levels.astype(np.float64)
+        """The coded value in each cell, of which a stepped axis has its own number."""
+        if self.levels is not None:
+            return self.levels.astype(np.float64)
+        return self.centres(round(self.high - self.low) if self.is_stepped else cells)
 
     def places(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Where coded values lie; NaN if they are missing or off the axis."""
@@ -105,6 +110,12 @@ class Followers:
 def _solve(design: NDArray[np.float64], products: NDArray[Any]) -> NDArray[np.float64]:
     """Least squares from design.T @ targets. Levels beside an intercept make it singular."""
     return np.asarray(np.linalg.pinv(design.T @ design, 1e-10, hermitian=True) @ products)
+
+
+def _is_score(values: NDArray[np.float64]) -> bool:
+    """A few small whole numbers, between which a map would show patients who cannot exist."""
+    is_small = len(values) > 0 and np.ptp(values) < MOST_LEVELS and abs(values[0]) < 1e6
+    return bool(is_small and (values == values.round()).all())
 
 
 def _round_limits(values: NDArray[np.float64]) -> tuple[float, float]:

@@ -1,6 +1,7 @@
-"""A tree's questions in the columns' own names and units. "Yes" is always the left branch."""
+"""A tree's questions in the columns' own names and units."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,6 +11,7 @@ from forestlab.data.table import Feature
 from forestlab.forest.tree import Tree
 
 _FLOAT32_DIGITS = 9
+_DENIALS = {"no", "n", "false", "absent", "negative", "none"}
 
 
 @dataclass(frozen=True)
@@ -38,14 +40,30 @@ class Question:
         return ("yes" if yes else "no") + (" or missing" if takes_gaps and not is_implied else "")
 
 
-def question_at(tree: Tree, node: int, feature: Feature, values: NDArray[np.float64]) -> Question:
+def turned_nodes(tree: Tree, features: Sequence[Feature]) -> NDArray[np.bool_]:
+    """Where yes is the right child, so that we ask "smoker is yes?" and never "smoker is no?"."""
+    is_turned = np.zeros(len(tree.left), bool)
+    for index in np.unique(tree.feature[tree.left >= 0]):
+        levels, ranks = features[index].levels or (), tree.ranks(index)
+        if len(levels) == 2 and ranks[0] != ranks[1] and not np.isnan(ranks).any():
+            asks_denial = levels[ranks.argmin()].casefold() in _DENIALS
+            is_turned |= asks_denial & (tree.feature == index) & (tree.threshold < ranks.max())
+    return is_turned
+
+
+def question_at(
+    tree: Tree, node: int, feature: Feature, values: NDArray[np.float64], is_turned: bool
+) -> Question:
     """`values` are those of the rows that reach the node: the wording is true of them all."""
-    threshold, missing_yes = float(tree.threshold[node]), not tree.missing_right[node]
+    threshold, missing_yes = (
+        float(tree.threshold[node]),
+        bool(tree.missing_right[node] == is_turned),
+    )
     has_gaps = bool(np.isnan(values).any())
     if feature.levels is None:
         return Question(feature, _short_limit(threshold, values), (), (), missing_yes, has_gaps)
     ranks = tree.ranks(int(tree.feature[node]))
-    is_yes = np.where(np.isnan(ranks), missing_yes, ranks <= threshold)
+    is_yes = np.where(np.isnan(ranks), missing_yes, (ranks <= threshold) != is_turned)
     yes, no = (
         tuple(feature.levels[level] for level in np.flatnonzero(side)) for side in (is_yes, ~is_yes)
     )

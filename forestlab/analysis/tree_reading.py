@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.analysis.model import Model
-from forestlab.analysis.questions import Question, question_at
+from forestlab.analysis.questions import Question, question_at, turned_nodes
 from forestlab.data.table import Schema
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
@@ -36,6 +36,15 @@ class Reading:
         return self.tree.collapse > 0
 
     @cached_property
+    def is_turned(self) -> NDArray[np.bool_]:
+        return turned_nodes(self.tree, self.schema.features)
+
+    @cached_property
+    def children(self) -> NDArray[np.int64]:
+        """(nodes, 2): where a yes leads and where a no does. Yes is drawn on the left."""
+        return np.column_stack([self.tree.left + self.is_turned, self.tree.left + ~self.is_turned])
+
+    @cached_property
     def grown_leaves(self) -> NDArray[np.int64]:
         """Under each node, before pruning."""
         return self._summed_up((~self.is_grown).astype(np.int64))
@@ -57,8 +66,8 @@ class Reading:
         """How many unpruned leaves lie to the left of each node."""
         place = np.zeros(len(self.tree.left), np.int64)
         for splits in self._splits_by_depth:
-            left = self.tree.left[splits]
-            place[left], place[left + 1] = place[splits], place[splits] + self.grown_leaves[left]
+            yes, no = self.children[splits].T
+            place[yes], place[no] = place[splits], place[splits] + self.grown_leaves[yes]
         return place
 
     def rows_at(self, node: int) -> NDArray[np.intp]:
@@ -73,7 +82,9 @@ class Reading:
         values = self.X[self.rows_at(node), feature]
         if also is not None:
             values = np.append(values, also[feature])
-        return question_at(self.tree, node, self.schema.features[feature], values)
+        return question_at(
+            self.tree, node, self.schema.features[feature], values, self.is_turned[node]
+        )
 
     @cached_property
     def _rows_left_to_right(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:

@@ -115,11 +115,12 @@ def conditions_at(
     known: dict[int, dict[str, Condition]] = {0: {}}
     for node in nodes:
         for parent in reading.tree.path(node)[:-1]:
-            if (left := int(reading.tree.left[parent])) not in known:
+            children = reading.children[parent].tolist()
+            if children[0] not in known:
                 question = reading.question(parent)
                 feature = question.feature
                 before = known[parent].get(feature.name, Condition(feature, feature.levels or ()))
-                for child, yes in ((left, True), (left + 1, False)):
+                for child, yes in zip(children, (True, False), strict=True):
                     known[child] = known[parent] | {feature.name: before.narrowed(question, yes)}
     return tuple(tuple(known[node].values()) for node in nodes)
 

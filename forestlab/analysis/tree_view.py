@@ -27,7 +27,7 @@ class Node:
     id: int  # the same at every alpha
     parent: int  # -1 for the root
     depth: int
-    is_yes: bool  # whether it is its parent's left child
+    is_yes: bool  # whether it is reached by a yes
     question: Question | None  # as grown: alpha may have cut it
     is_kept: bool  # False for a ghost
     is_split: bool  # whether it still asks its question
@@ -81,7 +81,7 @@ class TreeView:
 
     schema: Schema
     index: TreeIndex
-    nodes: tuple[Node, ...]  # each before its children, and left before right
+    nodes: tuple[Node, ...]  # each before its children, and yes before no
     path: Path | None
     leaves: int  # of the whole tree, at the current alpha
     grown_leaves: int
@@ -134,7 +134,7 @@ def tree_view(
     tips: int = 11,
     levels: int = 5,
 ) -> TreeView:
-    """The branches that matter most under node `top`: at most `tips` wide and `levels` questions deep.
+    """The main branches under node `top`: at most `tips` wide and `levels` questions deep.
 
     A patient's path is shown to its end, however deep. Branches that alpha cuts fill any room left.
     """
@@ -148,7 +148,7 @@ def tree_view(
     path = None if patient is None else _path(model, index, patient)
     on_path = set(path.nodes if path else ())
     opened = _opened(reading, top, on_path, tips, levels)
-    shown = [top, *(int(tree.left[node]) + side for node in opened for side in (0, 1))]
+    shown = [top, *reading.children[list(opened)].ravel().tolist()]
     shown.sort(key=lambda node: (reading.place[node], tree.depth[node]))
     table = model.table if model.has_rows else None
     return TreeView(
@@ -196,14 +196,16 @@ def _path(model: Model, index: TreeIndex, patient: Patient) -> Path:
     for node, child in pairwise(nodes):
         question = reading.question(node, values)
         value = value_text(question.feature, values[tree.feature[node]])
-        steps.append(Step(question.text, value, "yes" if child == tree.left[node] else "no"))
+        steps.append(
+            Step(question.text, value, "yes" if child == reading.children[node, 0] else "no")
+        )
     vote = tree.votes[nodes[-1]]
     draws = None if isinstance(patient, tuple) else int(reading.draws[patient])
     return Path(tuple(nodes), tuple(steps), model.schema.classes[vote.argmax()], vote, draws)
 
 
 def _opened(reading: Reading, top: int, on_path: set[int], tips: int, levels: int) -> set[int]:
-    """The path first, then the questions that remain, then ghosts; of each, those with most to sort."""
+    """The path, then the questions that remain, then ghosts; first those with most to sort."""
     tree, opened = reading.tree, set[int]()
     waiting = [(False, False, 0.0, top)]
     while waiting:
@@ -211,7 +213,7 @@ def _opened(reading: Reading, top: int, on_path: set[int], tips: int, levels: in
         has_room = len(opened) + 1 < tips and tree.depth[node] - tree.depth[top] < levels
         if (has_room and reading.is_grown[node]) or (node in on_path and tree.is_split[node]):
             opened.add(node)
-            for child in (int(tree.left[node]), int(tree.left[node]) + 1):
+            for child in reading.children[node].tolist():
                 is_ghost = not tree.is_split[child]
                 is_aside = is_ghost or child not in on_path
                 to_sort = tree.weight[child] * tree.gini[child]
@@ -225,7 +227,7 @@ def _node(reading: Reading, node: int, is_open: bool, also: NDArray[np.float64] 
         id=node,
         parent=parent,
         depth=int(tree.depth[node]),
-        is_yes=parent >= 0 and bool(tree.left[parent] == node),
+        is_yes=parent >= 0 and bool(reading.children[parent, 0] == node),
         question=reading.question(node, also) if reading.is_grown[node] else None,
         is_kept=bool(tree.is_kept[node]),
         is_split=bool(tree.is_split[node]),

@@ -46,7 +46,8 @@ def boundary_figure(
             _heading("The forest", 0),
             _heading(f"Tree {result.tree + 1:,}", 0.51),
         ]
-    return theme.figure(traces, legend={"itemsizing": "constant"}, **layout)
+    legend = {"itemsizing": "constant", "y": 1.01 if result.tree is None else 1.08}
+    return theme.figure(traces, legend=legend, height=theme.HEIGHT + 20, **layout)
 
 
 def _on(panel: int) -> Trace:
@@ -57,7 +58,7 @@ def _map(result: Boundary, proba: Floats, threshold: float, is_forest: bool) -> 
     schema, axes = result.schema, result.axes
     x = axes[0].centres(proba.shape[1])
     y = axes[1].centres(len(proba)) if len(axes) == 2 else np.array([0.2, 0.8])
-    smooth = is_forest and len(axes) == 2 and all(axis.levels is None for axis in axes)
+    smooth = is_forest and len(axes) == 2 and not any(axis.is_stepped for axis in axes)
     cells = np.broadcast_to(proba, (len(y), *proba.shape[1:]))
     traces = probability_map(schema, x, y, cells, threshold, smooth, is_forest and len(axes) == 2)
     if len(axes) == 1:
@@ -88,6 +89,7 @@ def _region_names(result: Boundary, x: Floats, y: Floats, answers: Any) -> Trace
         "text": names,
         "textfont": {"shadow": "auto"},
         "zorder": 1,
+        "cliponaxis": False,
         "hoverinfo": "skip",
         "showlegend": False,
     }
@@ -148,11 +150,11 @@ def _rings(
 
 
 def _dot_places(result: Boundary) -> tuple[Floats, Floats]:
-    """Dots scatter within a level. With one axis, the positive class lies along the top."""
+    """Dots scatter within a step. With one axis, the positive class lies along the top."""
     dots = result.dots
     noise = np.random.default_rng(0).uniform(-1, 1, (2, len(dots.y)))
     places = [
-        dots.places[:, side] + (0 if axis.levels is None else _JITTER * noise[side])
+        dots.places[:, side] + axis.is_stepped * _JITTER * noise[side]
         for side, axis in enumerate(result.axes)
     ]
     rug = (dots.y == result.schema.positive_index) + 0.05 * noise[1]
@@ -178,6 +180,8 @@ def _axis(axis: Axis) -> dict[str, Any]:
         "ticks": "outside",
         "tickcolor": theme.NEUTRAL,
     }
+    if axis.is_stepped:
+        look["dtick"] = 1
     if names := axis.level_names:
         look["tickvals"] = list(range(len(names)))
         look["ticktext"] = [escape(shorten(name, 18)) for name in names]
@@ -192,5 +196,12 @@ def _upright_axis(result: Boundary) -> dict[str, Any]:
 
 
 def _heading(text: str, x: float) -> dict[str, Any]:
-    place = {"xref": "paper", "yref": "paper", "x": x, "y": 1, "xanchor": "left", "yanchor": "top"}
-    return place | {"text": f"<b>{text}</b>", "showarrow": False, "borderpad": 6}
+    place = {
+        "xref": "paper",
+        "yref": "paper",
+        "x": x,
+        "y": 1,
+        "xanchor": "left",
+        "yanchor": "bottom",
+    }
+    return place | {"text": f"<b>{text}</b>", "showarrow": False, "borderpad": 2}

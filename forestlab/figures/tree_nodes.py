@@ -76,6 +76,9 @@ def hover_text(view: TreeView, node: Node) -> str:
     gini = f"Gini {wording.number(node.gini)}"
     if question and node.is_split:
         lines = [f"<b>{escape(shorten(question.text, 110))}</b>"]
+        if question.no_levels:
+            no_levels = wording.listing(question.no_levels, _MOST_HOVER_CLASSES)
+            lines.append(f"No: {escape(shorten(no_levels, 110))}")
         lines.append(f"A missing value goes to {'yes' if question.missing_yes else 'no'}")
         gini += f"; the question lowers it by {wording.number(node.gini_decrease)}"
     else:

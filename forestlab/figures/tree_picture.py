@@ -21,7 +21,6 @@ from dtreeviz import utils
 from dtreeviz.models.sklearn_decision_trees import ShadowSKDTree
 from numpy.typing import NDArray
 
-from forestlab import wording
 from forestlab.analysis.model import Model
 from forestlab.analysis.tree_reading import Reading, TreeIndex, read_tree
 from forestlab.analysis.tree_view import Node, TreeView, tree_view
@@ -104,17 +103,16 @@ class Shadow(ShadowSKDTree):
 
     def level_at(self, place: int) -> dict[float, str]:
         """The level that each rank stands for at a node; empty for a number."""
-        feature = int(self._reading.tree.feature[self.nodes[place].id])
-        ranks, names = (
-            self._reading.tree.ranks(feature),
-            self._reading.schema.features[feature].levels,
-        )
-        return dict(zip(ranks.tolist(), names or (), strict=True))
+        node = self.nodes[place]
+        names = (node.question and node.question.feature.levels) or ()
+        return dict(zip(self._ranked(node, np.arange(len(names))).tolist(), names, strict=True))
 
-    def _ranked(self, node: Node, values: NDArray[np.float64]) -> NDArray[np.float64]:
+    def _ranked(self, node: Node, values: NDArray[Any]) -> NDArray[np.float64]:
+        """Numbers as they are; levels in this tree's order, with those that say yes first."""
         ranks = self._reading.tree.ranks(int(self._reading.tree.feature[node.id]))
         if not len(ranks):
             return values
+        ranks = ranks[::-1] if self._reading.is_turned[node.id] else ranks  # it has two levels
         return np.append(ranks, np.nan)[np.nan_to_num(values, nan=-1).astype(np.intp)]
 
     def is_fit(self) -> bool:
@@ -185,7 +183,7 @@ def _contained(shadow: Shadow) -> Iterator[None]:
             next(steps)
         levels = shadow.level_at(node.id)
         axes.xaxis.set_major_formatter(
-            lambda at, _: shorten(levels.get(at, ""), 10) if levels else wording.number(at)
+            lambda at, _: shorten(levels.get(at, ""), 10) if levels else f"{at:,.5g}"
         )
         ranks = np.unique(shadow.X_train[:, node.id]) if levels else np.empty(0)
         return ranks[1:-1].tolist() if len(ranks) <= _MOST_LEVEL_TICKS else []

@@ -1,12 +1,14 @@
 """A tree as a diagram: questions from the top down, branches as wide as the rows they carry."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
 
 from forestlab import wording
+from forestlab.analysis.questions import Question
 from forestlab.analysis.tree_view import Node, TreeView
 from forestlab.figures import plot, theme
 from forestlab.figures.theme import escape, shorten
@@ -17,6 +19,7 @@ _CHARACTER = 0.49  # the mean width of a character, likewise
 _BAR = 8  # this and all that follow are pixels
 _SHORTEST_BRANCH, _LONGEST_BRANCH = 30, 90
 _WIDEST_BRANCH = 17
+_MOST_LEVELS = 4  # named in a label; the hover names more
 _MARGIN = {"l": 4, "r": 4, "t": 28, "b": 4}
 
 
@@ -27,7 +30,7 @@ class _Layout:
     x: dict[int, float]
     y: dict[int, float]
     tips: int
-    tip_characters: int  # how much text fits the width of one tip
+    tip_characters: float  # how much text fits the width of one tip
     line: float
     height: float
 
@@ -75,8 +78,8 @@ def _lay_out(view: TreeView, width: int, font_size: int) -> _Layout:
     room = theme.HEIGHT + 20 - _MARGIN["t"] - _MARGIN["b"] - box - line
     step = box + float(np.clip(room / max(levels, 1) - box, _SHORTEST_BRANCH, _LONGEST_BRANCH))
     y = {node.id: box - _BAR / 2 + (node.depth - top) * step for node in view.nodes}
-    characters = int(width / len(tips) / (_CHARACTER * font_size))
-    return _Layout(x, y, len(tips), max(characters, 5), line, box + levels * step + line + 6)
+    characters = width / len(tips) / (_CHARACTER * font_size)
+    return _Layout(x, y, len(tips), characters, line, box + levels * step + line + 6)
 
 
 def _branches(view: TreeView, layout: _Layout, colors: list[str]) -> list[dict[str, Any]]:
@@ -86,7 +89,7 @@ def _branches(view: TreeView, layout: _Layout, colors: list[str]) -> list[dict[s
         x0, x1 = layout.x[node.parent], layout.x[node.id]
         y0, y1 = layout.y[node.parent] + _BAR / 2 + 1, layout.y[node.id] - 2 * layout.line - _BAR
         middle = (y0 + y1) / 2
-        color = theme.translucent(colors[node.answer], 0.2 if on_path else 0.5)
+        color = theme.translucent(colors[node.answer], 0.32 if on_path else 0.55)
         line = {"width": 1.3 + _WIDEST_BRANCH * node.in_bag.sum() / total, "color": color}
         if node.id in on_path:
             line = {"width": max(line["width"], 4), "color": theme.ACCENT}
@@ -98,44 +101,74 @@ def _branches(view: TreeView, layout: _Layout, colors: list[str]) -> list[dict[s
 
 
 def _labels(view: TreeView, layout: _Layout) -> dict[str, Any]:
-    """Two lines above each class bar, and one below a leaf whose ghosts there is no room for."""
-    labels = []
-    for node in view.nodes:
-        x, y = layout.x[node.id], layout.y[node.id]
-        for row, text in enumerate(_heading(view, node, layout.tip_characters)):
-            labels.append((x, y - _BAR / 2 - 1 - (1.5 - row) * layout.line, _faded(node, text)))
-        if node.question and node.is_kept and not (node.is_open or node.is_split):
-            labels.append((x, y + _BAR / 2 + 0.6 * layout.line, _colored("pruned", theme.NEUTRAL)))
-    return _text_trace(labels)
+    """Two lines above each class bar, and for some leaves one below it."""
+    heights = np.array([-1.5, -0.5, 0.6]) * layout.line + np.array([-1, -1, 1]) * (_BAR / 2 + 1)
+    room = _room(view, layout)
+    return _text_trace(
+        [
+            (layout.x[node.id], layout.y[node.id] + height, _faded(node, text))
+            for node in view.nodes
+            for height, text in zip(heights, _lines(view, node, room[node.id]), strict=False)
+        ]
+    )
 
 
-def _heading(view: TreeView, node: Node, characters: int) -> list[str]:
-    if node.question and node.is_open and (node.is_split or not node.is_kept):
-        room = min(int(1.9 * characters), 44)
-        name, test = node.question.feature.name, node.question.test(3)
-        return [escape(shorten(name, room)), f"<b>{escape(shorten(test, room - 2))}?</b>"]
+def _room(view: TreeView, layout: _Layout) -> dict[int, int]:
+    """How many characters each node's label may take, between its neighbours and the edges."""
+    room = {id: 2 * min(x + 0.5, layout.tips - 0.5 - x) for id, x in layout.x.items()}
+    by_level = sorted(view.nodes, key=lambda node: node.depth)
+    for pair in pairwise(by_level):
+        if pair[0].depth == pair[1].depth:
+            gap = layout.x[pair[1].id] - layout.x[pair[0].id]
+            for node, other in (pair, pair[::-1]):
+                taken = _wanted(view, other) / layout.tip_characters
+                room[node.id] = min(room[node.id], max(gap, 2 * gap - taken))
+    return {id: max(int(tips * layout.tip_characters) - 1, 5) for id, tips in room.items()}
+
+
+def _asked(node: Node) -> Question | None:
+    """The question that stands on a node: a ghost keeps its own."""
+    return node.question if node.is_open and (node.is_split or not node.is_kept) else None
+
+
+def _wanted(view: TreeView, node: Node) -> int:
+    if question := _asked(node):
+        return 2 + max(len(question.feature.name), len(question.test(_MOST_LEVELS)))
+    return 2 + max(len(view.schema.classes[node.answer]), 12)
+
+
+def _lines(view: TreeView, node: Node, room: int) -> list[str]:
+    if question := _asked(node):
+        name, test = question.feature.name, question.test(_MOST_LEVELS)
+        return [escape(shorten(name, room)), f"<b>{escape(shorten(test, max(room - 1, 14)))}?</b>"]
     rows, answer = int(node.in_bag.sum()), view.schema.classes[node.answer]
     size = wording.count(rows, view.noun) if view.index is None else f"{rows:,} in bag"
     if node.is_split:
         return [size, _colored(f"<b>+ {node.leaves:,} leaves</b>", theme.ACCENT)]
-    return [f"<b>{escape(shorten(answer, characters))}</b>", size]
+    parts = answer.split(" ", 1) if len(answer) > room and not node.is_open else [answer]
+    hides_ghosts = node.question and node.is_kept and not node.is_open
+    below = [_colored("pruned", theme.NEUTRAL)] if hides_ghosts else []
+    return [*(f"<b>{escape(shorten(part, room))}</b>" for part in parts), size, *below]
 
 
 def _answers(view: TreeView, layout: _Layout) -> dict[str, Any]:
-    """Yes and no, on the outer side of each branch's end."""
+    """Yes and no, on the outer side of each branch's end; on the path, the patient's value too."""
     questions = {node.id: node.question for node in view.nodes if node.is_split}
+    steps = dict(zip(view.path.nodes[1:], view.path.steps, strict=True)) if view.path else {}
     labels, sides = [], []
     for node in view.nodes[1:]:
         if question := questions.get(node.parent):
-            y = layout.y[node.id] - 2.55 * layout.line - _BAR
+            lines = question.branch(node.is_yes).rsplit(" ", 1)  # "missing" takes a line of its own
+            if step := steps.get(node.id):
+                value = _colored(f"<b>{escape(shorten(step.value, 16))}</b>", theme.ACCENT)
+                lines = [value, step.answer]
             gap = "\u00a0" * (2 + int(4 * node.in_bag.sum() / view.nodes[0].in_bag.sum()))
-            words = question.branch(node.is_yes).rsplit(" ", 1)  # "missing" takes a line of its own
-            y -= 0.4 * layout.line * (len(words) - 1)
-            lines = (line + gap if node.is_yes else gap + line for line in words)
-            labels.append((layout.x[node.id], y, "<br>".join(lines)))
+            text = "<br>".join(line + gap if node.is_yes else gap + line for line in lines)
+            y = layout.y[node.id] - (2.15 + 0.4 * len(lines)) * layout.line - _BAR
+            labels.append((layout.x[node.id], y, text))
             sides.append("middle left" if node.is_yes else "middle right")
     font = {"size": round(layout.line / _LINE) - 1, "style": "italic"}
-    return _text_trace(labels) | {"textposition": sides, "textfont": font, "opacity": 0.75}
+    return _text_trace(labels) | {"textposition": sides, "textfont": font, "opacity": 0.85}
 
 
 def _text_trace(labels: list[tuple[float, float, str]]) -> dict[str, Any]:

@@ -68,7 +68,8 @@ def diagram_tab(shown: Shown, view: TreeView) -> None:
         key="tree",
         data=view.to_frame,
         on_click=lambda point: shown.click(view, point),
-        caption=f"Click a question to open its branch, a leaf to list its patients. {_counted(view)}",
+        caption="Click a question to open its branch, a leaf to list its patients."
+        + _counted(view),
         alt=view.sentence,
     )
     if view.path and view.path.steps:
@@ -150,6 +151,4 @@ def _patients_dialog(shown: Shown, node: int) -> None:
 
 
 def _counted(view: TreeView) -> str:
-    if view.index is None:
-        return "Counts are of the whole table."
-    return "In bag: the rows that this tree grew on, with repeats."
+    return "" if view.index is None else " In bag: the rows that this tree grew on, with repeats."
