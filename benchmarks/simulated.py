@@ -20,6 +20,7 @@ class Population:
     positives: float = 0.5
     eyes: int = 1
     fellow_eye: bool = False  # each patient has one affected eye and one healthy eye
+    third_class: bool = False  # half the others have five more features shifted
 
     def draw(self, random: np.random.Generator, patients: int | None = None) -> Table:
         patients = patients or self.patients
@@ -32,6 +33,10 @@ class Population:
             own = random.normal(size=X.shape)
             X = np.sqrt(EYE_CORRELATION) * X + np.sqrt(1 - EYE_CORRELATION) * own
         X[:, :SHIFTED_FEATURES] += self.shift * y[:, None]
+        if self.third_class:
+            is_third = (y == 0) & (groups % 2 == 0)
+            X[is_third, SHIFTED_FEATURES : 2 * SHIFTED_FEATURES] += self.shift
+            y[is_third] = 2
         return table_of(X, y, groups)
 
 

@@ -15,7 +15,7 @@ _MOST_LEVELS = 50  # the rarest beyond these share one column
 
 
 def commonest_class(model: Model, fold: Fold) -> NDArray[np.float64]:
-    """By the whole table's counts: of two equal classes, a fold's commonest is its test's rarest."""
+    """By the whole table's counts: of equal classes, a fold's commonest is its test's rarest."""
     counts = model.table.class_counts
     return np.tile(counts / counts.sum(), (len(fold.test), 1))
 

@@ -23,6 +23,7 @@ from forestlab.forest.training import Training
 SHUFFLES = 200
 LEVEL = 0.05
 _FEWEST_SHUFFLES = 39  # the smallest p is then 0.025
+_FEATURES_LISTED = 10
 _BUDGET = 2e10
 
 
@@ -84,14 +85,16 @@ class Chance:
             }
         )
 
-    def to_feature_frame(self) -> pd.DataFrame:
+    def to_text_frame(self) -> pd.DataFrame:
+        """The most important features, written out for reading."""
+        top = np.argsort(-self.importance, kind="stable")[:_FEATURES_LISTED]
+        p_values = self.feature_p_values[top]
         columns = {
-            "feature": self.names,
-            "OOB permutation importance": self.importance,
-            "adjusted p": self.feature_p_values,
+            "Feature": [self.names[index] for index in top],
+            "p": [*map(wording.number, p_values)],
+            "Above noise": np.where(p_values <= LEVEL, "yes", "no"),
         }
-        order = np.argsort(-self.importance, kind="stable")
-        return pd.DataFrame(columns).iloc[order].reset_index(drop=True)
+        return pd.DataFrame(columns)
 
     def to_dict(self) -> dict[str, Any]:
         return {
@@ -106,7 +109,7 @@ class Chance:
 def chance(model: Model, shuffles: int | None = None) -> Chance:
     """By default 200 shuffles, and on a large table fewer."""
     real, settings = model.training(), model.settings
-    steps = effort.tree_steps(real, [model.features_per_split], views=4)
+    steps = _steps_per_tree(model)
     if shuffles is None:
         affordable = _BUDGET / (steps * settings.n_estimators)
         shuffles = int(np.clip(affordable, _FEWEST_SHUFFLES, SHUFFLES))
@@ -128,6 +131,14 @@ def chance(model: Model, shuffles: int | None = None) -> Chance:
     areas, tops = np.array(map_on_threads(refit, range(shuffles), "Shuffling outcomes")).T
     names, importance = tuple(model.schema.feature_names), permutation_importance(model.forest)
     return Chance(area, areas, names, importance, tops, n_trees, n_trees < settings.n_estimators)
+
+
+def chance_steps(model: Model) -> float:
+    return SHUFFLES * model.settings.n_estimators * _steps_per_tree(model)
+
+
+def _steps_per_tree(model: Model) -> float:
+    return effort.tree_steps(model.training(), [model.features_per_split], views=4)
 
 
 class Shuffler:

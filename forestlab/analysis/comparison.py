@@ -14,8 +14,8 @@ from forestlab.analysis.folds import Fold
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import auc
 
-FOREST, LOGISTIC = "Random forest", "Logistic regression"
-METHODS = (FOREST, "Bagging", LOGISTIC, "SVM", "One pruned tree", "Commonest class")
+FOREST, LOGISTIC, TREE = "Random forest", "Logistic regression", "One pruned tree"
+METHODS = (FOREST, "Bagging", LOGISTIC, "SVM", TREE, "Commonest class")
 _MOST_ROWS = 5000  # an SVM's cost grows with their square
 _AS_WELL = 0.01  # of AUC
 
@@ -55,7 +55,7 @@ class Comparison:
         areas = {method: wording.number(area) for method, area in self.auc.items()}
         return (
             f"{verdict}. Cross-validated, the AUC is {areas[FOREST]} for the forest, "
-            f"{areas[LOGISTIC]} for logistic regression and {areas['One pruned tree']} for one tree."
+            f"{areas[LOGISTIC]} for logistic regression and {areas[TREE]} for one tree."
         )
 
     def to_frame(self) -> pd.DataFrame:

@@ -18,7 +18,7 @@ Z = 1.959964
 # Each patient's OOB score comes from the other patients, so their errors move together. These are
 # the extra variance, in units of the usual one, for a wholly unstable forest. Out of bag also
 # underrates such a forest a little, hence the larger share on the better side.
-_EXTRA_IF_WORSE, _EXTRA_IF_BETTER = 1.5, 2.25
+_EXTRA_IF_WORSE, _EXTRA_IF_BETTER = 1.25, 2.0
 _FEW_EVENTS = 3
 _SURPRISE = 0.25  # the weight of one imagined patient whose squared error is the worst possible
 

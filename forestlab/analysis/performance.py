@@ -194,15 +194,11 @@ def _rates(scores: Scores, called: NDArray[np.bool_], label: int) -> dict[str, E
     is_case = scores.y == label
     right = called == is_case
 
-    def among(rows: NDArray[np.bool_], instability: float) -> Estimate:
-        return share(right[rows], scores.groups[rows], instability)
-
-    # A figure of one class feels only the half of the patients' pull that comes from that class.
+    among = {"sensitivity": is_case, "specificity": ~is_case, "ppv": called, "npv": ~called}
+    # A rate among one side of the patients feels only that side's half of their pull on each other.
     return {
-        "sensitivity": among(is_case, scores.instability / 2),
-        "specificity": among(~is_case, scores.instability / 2),
-        "ppv": among(called, scores.instability),
-        "npv": among(~called, scores.instability),
+        name: share(right[rows], scores.groups[rows], scores.instability / 2)
+        for name, rows in among.items()
     }
 
 

@@ -30,6 +30,7 @@ class Scores:
     groups: NDArray[np.int64]
     rows: NDArray[np.intp]  # positions in their table
     instability: float = 0.0  # none for external rows, which played no part in the forest
+    mean_of: "Scores | None" = None  # the separate rows, where these are patients' means
 
     @classmethod
     def of(
@@ -48,7 +49,8 @@ class Scores:
 
     @property
     def cohort(self) -> str:
-        return wording.cohort(len(self.y), self.patients)
+        once = ", each scored once" if self.mean_of else ""
+        return wording.cohort(len(self.y), self.patients) + once
 
     @property
     def origin(self) -> str:
@@ -90,7 +92,9 @@ class Scores:
         _, first, patient = np.unique(self.groups, return_index=True, return_inverse=True)
         sums = np.column_stack([np.bincount(patient, column) for column in self.proba.T])
         means = sums / np.bincount(patient)[:, None]
-        return replace(self.part(first), proba=means)
+        return replace(
+            self.part(first), proba=means, mean_of=self if len(first) < len(self.y) else None
+        )
 
 
 def one_outcome_each(y: NDArray[np.int64], groups: NDArray[np.int64]) -> bool:

@@ -57,7 +57,8 @@ def subgroups(model: Model, column: str, threshold: float = DEFAULT_THRESHOLD) -
 
 
 def split_scores(table: Table, scores: Scores, column: str, threshold: float) -> Subgroups:
-    values = subgroup(table, column)
+    """Always by row, since one patient's rows may lie in different subgroups."""
+    values, scores = subgroup(table, column), scores.mean_of or scores
     if len(values.categories) > _MOST_SUBGROUPS:
         raise InputError(
             f"{column} has more than {_MOST_SUBGROUPS} values, too many for subgroups."

@@ -6,6 +6,8 @@ from forestlab.analysis.sizes import FewFeatures, SizeCurve
 from forestlab.figures import plot, theme
 from forestlab.figures.squares import corner, heading
 
+_LEAST_SPAN = 0.1  # of the AUC axis, so that a trifle does not look like a trend
+
 
 @plot.register
 def size_figure(curve: SizeCurve) -> go.Figure:
@@ -31,10 +33,14 @@ def size_figure(curve: SizeCurve) -> go.Figure:
     axis = {"title": {"text": "Patients to learn from"}, "rangemode": "tozero"}
     if isinstance(curve, FewFeatures):
         axis = {"title": {"text": "Top features kept"}, "type": "log"}
+    top = max(high.max(), area.max()) + 0.01
     return theme.figure(
         [band, line],
         xaxis=axis | {"tickvals": sizes, "tickformat": ","},
-        yaxis_title="AUC",
+        yaxis={
+            "title": {"text": "AUC"},
+            "range": [min(*low, *area, top - _LEAST_SPAN) - 0.01, top],
+        },
         legend=corner(1, 0),
         **heading(curve.design.text),
     )

@@ -1,0 +1,61 @@
+"""The forest on a second table."""
+
+import streamlit as st
+
+from forestlab import wording
+from forestlab.analysis.external import external, screen
+from forestlab.analysis.scores import can_average
+from forestlab.data import Source, subgroup_names
+from forestlab.study import Study
+from forestlab.ui import state
+from forestlab.ui.performance_view import patient_switch, performance_view, wants_patient_means
+from forestlab.ui.second_table import second_table
+from forestlab.ui.text import answer, inert, note
+
+_UPLOAD, _ANSWER = "validation-upload", "validation-same-people"
+_ANSWERS = {True: "The same people: leave them out", False: "Different people: score them"}
+
+
+def external_view(study: Study) -> None:
+    if state.demo():
+        st.info("This demo takes no uploads. Run Forest Lab on your own computer to try one.")
+        return
+    side, main = st.columns([1, 2], gap="medium")
+    with side:
+        source = second_table(_UPLOAD, "Second table")
+    if source is None:
+        with main:
+            columns = wording.listing([study.schema.label, *study.schema.feature_names])
+            answer("The strongest test is on patients from another place or time.")
+            note(f"Their table needs these columns, in any order: {columns}.")
+        return
+    screened = study.run(screen, source)
+    with main:
+        same_people = _ask(source, screened.question) if screened.question else False
+        if same_people is None:
+            return
+        has_means = can_average(screened.table)
+        by_patient = has_means and wants_patient_means("external")
+        result = study.run(external, source, study.threshold, same_people, by_patient)
+        answer(result.sentence)
+        if result.notes:
+            st.warning(inert(" ".join(result.notes)))
+    performance_view(
+        "external",
+        result.performance,
+        screened.table,
+        lambda: subgroup_names(screened.table),
+        lambda: patient_switch("external") if has_means else None,
+    )
+
+
+def _ask(source: Source, question: str) -> bool | None:
+    """An answer holds for one table: the next is asked about afresh."""
+    asked, number = state.page_state().get(_ANSWER, (None, 0))
+    number += asked is not source
+    state.page_state()[_ANSWER] = source, number
+    return st.radio(
+        inert(question), list(_ANSWERS), None, _ANSWERS.__getitem__, horizontal=True,
+        help="Two hospitals may both number their patients from 1.",
+        **state.kept(f"{_ANSWER}-{number}"),
+    )  # fmt: skip
