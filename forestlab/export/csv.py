@@ -15,7 +15,7 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     """
     if any(frame.index.names) or not pd.api.types.is_integer_dtype(frame.index):
         frame = frame.reset_index(allow_duplicates=True)
-    safe = frame.rename(columns=_as_text).rename_axis(columns=[None] * frame.columns.nlevels)
+    safe = frame.rename(columns=_as_text)
     for position, dtype in enumerate(safe.dtypes):
         if not pd.api.types.is_numeric_dtype(dtype):
             cells = [_as_text(cell) for cell in safe.iloc[:, position]]

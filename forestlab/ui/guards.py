@@ -8,7 +8,7 @@ import streamlit as st
 
 from forestlab.errors import InputError
 from forestlab.progress import listening
-from forestlab.ui import state
+from forestlab.ui import server, state
 from forestlab.ui.text import inert
 
 QUIET_SECONDS = 0.5
@@ -24,13 +24,15 @@ def showing_progress() -> Iterator[None]:
     """Show a bar for work that passes half a second, and drop the work once it is not wanted."""
     slot = st.container(key="progress").empty()
     next_update = time.monotonic() + QUIET_SECONDS
+    if server.is_compiling():
+        slot.progress(0.0, server.COMPILING)
 
     def listener(label: str, done: float) -> None:
         nonlocal next_update
         # On any look at the session, Streamlit raises if the visitor has asked for something newer.
         state.has_study()
         if time.monotonic() >= next_update:
-            slot.progress(done, inert(label))
+            slot.progress(done, server.COMPILING if server.is_compiling() else inert(label))
             next_update = time.monotonic() + _SECONDS_BETWEEN_UPDATES
 
     try:

@@ -15,6 +15,7 @@ from starlette.middleware import Middleware
 from forestlab import forest
 from forestlab.ui import privacy
 
+COMPILING = "First start: compiling the forest's code. Later starts skip this."
 _SECONDS_BETWEEN_SWEEPS = 2
 
 importing = threading.Lock()
@@ -32,9 +33,7 @@ def _warm_up() -> None:
         with importing:
             if not forest.kernels_cached():
                 _compiling.set()
-                print(
-                    "First start: compiling the forest's code. Later starts skip this.", flush=True
-                )
+                print(COMPILING, flush=True)
             importlib.import_module("forestlab.ui.frame")
         forest.warm_up()
     finally:

@@ -14,16 +14,14 @@ import streamlit as st
 from forestlab import wording
 from forestlab.analysis.alphas import alpha_steps
 from forestlab.analysis.oob import oob_summary
-from forestlab.forest import warm_up
 from forestlab.study import Study
-from forestlab.ui import server, state
+from forestlab.ui import state
 from forestlab.ui.glossary import GLOSSARY
 from forestlab.ui.guards import explaining
 from forestlab.ui.text import inert, note
 
 # Close together where one more tree shows, far apart where it does not.
 TREE_STEPS = (*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 1001, 50))
-COMPILING = "First start: compiling the forest's code for this machine. Later starts skip this."
 _MOST_FEATURE_STEPS = 64
 _VOTES = {"soft": "Average the probabilities", "hard": "Winner takes all"}
 
@@ -32,7 +30,7 @@ def draw_sidebar() -> None:
     study = state.current_study()
     with st.sidebar:
         _table_name(study)
-        waiting, knobs, score = st.empty(), st.container(), st.container()
+        knobs, score = st.container(), st.container()
         if not state.presenting():
             with st.expander("Advanced settings"):
                 _advanced(study)
@@ -43,8 +41,6 @@ def draw_sidebar() -> None:
             persist_state="session",
         )
         # Last, since they may wait for a forest.
-        with waiting:
-            _wait_for_compiler()
         with knobs, explaining():
             _knobs(study)
             with score:
@@ -57,12 +53,6 @@ def feature_steps(features: int) -> list[int]:
         return list(range(1, features + 1))
     spread = np.geomspace(1, features, _MOST_FEATURE_STEPS).round().astype(int).tolist()
     return sorted({*spread, math.isqrt(features)})
-
-
-def _wait_for_compiler() -> None:
-    if server.is_compiling():
-        with st.spinner(COMPILING, show_time=True):
-            warm_up()
 
 
 def _table_name(study: Study) -> None:

@@ -36,6 +36,14 @@ def test_a_cold_deep_link_gets_the_whole_app_on_loopback(visit, command, tmp_pat
     assert not list(tmp_path.iterdir())
 
 
+def test_the_first_start_says_that_it_is_compiling(visit, tmp_path):
+    with serving(env={"NUMBA_CACHE_DIR": str(tmp_path)}) as server:
+        app = visit(server.url)
+        app.page.goto(f"{server.url}/forest")
+        app.page.get_by_text("First start: compiling").wait_for()
+        assert "First start: compiling" in server.log()
+
+
 def test_a_storm_of_moves_ends_on_the_figure_that_its_link_gives(app, visit):
     rng = random.Random(0)
     app.open("forest")

@@ -9,7 +9,8 @@ from forestlab.paths import APP_DIR
 from tests.browser.driver import serving
 
 TEXTS = [
-    "age<65", "A&E", "&amp;", "$x^2$ and $y$", "**bold** _it_ ~~no~~", "<b>tag</b>", "`a``b", "a\\*b",
+    "age<65", "A&E", "&amp;", "$x^2$ and $y$", "**bold** _it_ ~~no~~", "<b>tag</b>", "`a``b",
+    "a\\*b",
     "![picture](/probe.png)", "[link](/probe)", "www.example.invalid", "a@example.invalid",
     ":smile: :red[x]", "a -> b -- c <= d", "# title", "1. first", "- item", "%{x} µm", "a--b",
     "https://example.invalid", "10:30 a:b", "Plain words, 3.5% (of 12): fine.",
