@@ -13,7 +13,7 @@ from forestlab.data.patients import repeat_columns
 from forestlab.data.table import Table
 
 _FEW_PATIENTS = 10
-_MISSING_CODES = (-9999, -999, -99, -88, -9, -1, 88, 99, 888, 999, 8888, 9999, 99999, 999999)
+_MISSING_CODES = (-9999, -999, -99, -88, -9, -1, 9, 88, 99, 888, 999, 8888, 9999, 99999, 999999)
 _FOLLOW_UP = frozenset({"futime", "followup", "fu", "survival", "surv", "pfs", "dfs", "rfs", "tte"})
 _TIME = frozenset({"time", "days", "months", "years", "weeks"})
 _EVENT = frozenset({"death", "event", "os", "relapse", "recurrence", "progression", "censoring"})
@@ -189,8 +189,10 @@ def _stands_apart(code: float, values: NDArray[np.float64]) -> bool:
     others = values[(values != code) & ~np.isnan(values)]
     if len(others) < 5 or np.ptp(others) == 0:
         return False
+    if code == 9:  # also a real count, unless the other values are a few codes
+        return bool(others.max() <= 4 and not (others % 1).any())
     if code == -1:  # also a real score, as in -1, 0, 1
-        return bool(others.min() >= 0 and others.min() + 1 > np.ptp(others) / 4 > 2)
+        return bool(others.min() >= 0 and others.max() > 10 and (others < 1).mean() < 0.02)
     gap = np.abs(others - code).min()
     is_only_negative = code < 0 <= others.min()
     return bool(is_only_negative or gap > np.ptp(others) * (1 if abs(code) < 100 else 0.5))

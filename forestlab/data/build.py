@@ -18,7 +18,7 @@ from forestlab.data.outcome import choose_positive, code_outcome, cut_outcome, g
 from forestlab.data.patients import guess_patient, number_patients
 from forestlab.data.source import Readable, Source, read_source
 from forestlab.data.table import Feature, Schema, Table
-from forestlab.data.unusable import EMPTY, category_reason, number_reason
+from forestlab.data.unusable import EMPTY, ID, ROW_NUMBER, category_reason, number_reason
 from forestlab.errors import InputError
 
 BY_HAND, PATIENT = "left out by hand", "the patient column"
@@ -163,6 +163,8 @@ class _ColumnReader:
         reason = number_reason(column.name, values)
         if reason is None and len(rows) < len(numbers.values):  # a count shows best unbroken
             reason = number_reason(column.name, numbers.values)
+        if reason in (ID, ROW_NUMBER) and numbers.unit:
+            reason = None
         if reason and self._stands(column.name, reason):
             return reason
         self.notes += tell.about_numbers(self.source, column, numbers)

@@ -9,6 +9,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from forestlab.data.cells import COMMON_MISSING, tidy
+from forestlab.data.messages import number_text
 from forestlab.data.numbers import LARGEST, Numbers, parse_numbers, reads_either_way
 from forestlab.data.strings import has_character
 
@@ -28,8 +29,11 @@ class Column:
     @cached_property
     def distinct(self) -> tuple[list[str], NDArray[np.int32]]:
         """The column's tidy texts, missing marks included, and each row's index into them."""
-        encoded = self.cells.cast(pa.string()).dictionary_encode(null_encoding="encode")
-        texts = [tidy(text) for text in encoded.dictionary.to_pylist()]
+        is_double = pa.types.is_float64(self.cells.type)  # Arrow would write an id as 1.2e+11
+        cells = self.cells if is_double else self.cells.cast(pa.string())
+        encoded = cells.dictionary_encode(null_encoding="encode")
+        values = encoded.dictionary.to_pylist()
+        texts = [number_text(v) if isinstance(v, float) else tidy(v) for v in values]
         return texts, encoded.indices.to_numpy()
 
     def text(self, row: int) -> str:

@@ -21,17 +21,24 @@ from forestlab.errors import InputError
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    *("cp1250", "cp1251", "cp1252", "cp1253", "cp1254", "cp932", "cp949", "gb18030"),
+    # Each further code page would be mistaken for Western accents in some short files.
+    *("cp1252", "cp1251", "cp1253", "cp932", "cp949"),
 )
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since commas also stand inside numbers
 _SEP_LINE = re.compile(rb'"?sep=([\t;|,: ])"?[^\w\r\n]*(\r\n?|\n)', re.IGNORECASE)
+_DOCUMENT = re.compile(rb'\s*(<!doctype|<html|<\?xml|<table|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE)
 _HEAD_BYTES, _HEAD_ROWS = 2**21, 100
 
 csv.field_size_limit(MAX_BYTES)
 
 
 def read_delimited(data: bytes) -> Grid:
-    data = _as_utf8(data)
+    data = _as_utf8(data).removesuffix(b"\x1a")  # DOS's end of file
+    if _DOCUMENT.match(data):
+        raise InputError(
+            "The file is not a table: it is a web page, or an XML, JSON or RTF document. "
+            "Use a CSV, Excel or Parquet file."
+        )
     if b"\r\r\n" in data[:_HEAD_BYTES]:  # Python's csv module on Windows
         data = data.replace(b"\r\r\n", b"\n")
     declared = _SEP_LINE.match(data)
@@ -45,7 +52,16 @@ def read_delimited(data: bytes) -> Grid:
     grid = _parse(data, separator, width, first_row=2 if declared else 1)
     if b'"' in data and any(has_character(cells, end) for cells in grid.columns for end in "\n\r"):
         _check_quotes(data.decode(), grid.first_row, separator)
-    return grid
+    return _unwrapped(grid) if len(grid.columns) == 1 and data.startswith(b'"') else grid
+
+
+def _unwrapped(grid: Grid) -> Grid:
+    """Excel puts each line of a CSV with another country's separator in one cell, and quotes it."""
+    text = "\n".join(grid.columns[0].fill_null("").to_pylist())
+    separator, width = _shape(text[:_HEAD_BYTES], _SEPARATORS)
+    if width == 1 or separator not in text.partition("\n")[0]:
+        return grid
+    return _parse(text.encode(), separator, width, grid.first_row)
 
 
 def _as_utf8(data: bytes) -> bytes:

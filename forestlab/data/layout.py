@@ -237,7 +237,9 @@ def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:
         is_prose = " " in first or not first[:1].isalnum() or words or after_gap
         return bool(is_prose) and not is_missing(first) and not sample.recurs(first, column)
     is_short = sample.grid.widths is not None and sample.grid.widths[row] < sample.most
-    is_apart = (after_gap or is_short or words) and sample.fullness[row] <= max(2, sample.most / 2)
+    is_apart = (after_gap or ((is_short or words) and " " in first)) and sample.fullness[
+        row
+    ] <= max(2, sample.most / 2)
     is_label = numbers <= words or first.endswith(":")
     return bool(is_apart and is_label and any(sample.numeric)) and not _has_level(sample, row)
 

@@ -69,7 +69,7 @@ def patient_likeness(name: str) -> int:
         return 0
     if found & (PERSON | PERSON_ID):
         return 2
-    if found <= {"hospital", "id", "code", "name"} and "hospital" in found:  # a site
+    if "hospital" in found and found <= {"hospital", "code", "name"}:  # a site
         return 0
     is_record = found & RECORD and found & NUMBER and "of" not in found
     return int(bool(found & ID or is_record or found in ({"name"}, {"case"}, {"record"})))
@@ -79,4 +79,6 @@ def is_id_name(name: str) -> bool:
     """Of an id of anything: a patient, a sample, an image or a row."""
     found = words(name)
     things = ROW | NUMBER | RECORD | {"sample", "specimen", "image", "scan", "lab"}
-    return bool(found & (ID | PERSON_ID) or patient_likeness(name) or (found and found <= things))
+    is_numbered = found & NUMBER - {"n"} and not found & {"of", "per"}
+    is_id = found & (ID | PERSON_ID) or is_numbered or (found and found <= things)
+    return bool(patient_likeness(name) or (is_id and not found & MEASURE))

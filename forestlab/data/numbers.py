@@ -14,7 +14,7 @@ from forestlab.data.cells import is_missing, plain
 LARGEST = float(np.finfo(np.float32).max)  # the forest computes in float32
 
 _NUMBER = re.compile(
-    r"(?P<bound>[<>]=?|[≤≥])? ?(?P<sign>[-+−–])? ?[$€£]?"
+    r"'?(?P<bound>[<>]=?|[≤≥])? ?(?P<sign>[-+−–])? ?[$€£]?"
     r"(?P<digits>\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?|[.,]?\d[\d.,]*)(?P<power>[eE][-+]?\d+)?"
     r" ?(?P<unit>[%‰°$€£/A-Za-zμ][^\s]{0,15}(?: Hg)?)?",
     re.ASCII,

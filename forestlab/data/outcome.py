@@ -59,7 +59,9 @@ def guess_outcome(source: Source, taken: set[str]) -> Column:
 
 
 def _is_aside(column: Column) -> bool:
-    """Remarks, dates and empty columns often come after the outcome."""
+    """Remarks, dates, empty columns and REDCap's form status often come after the outcome."""
+    if column.name.casefold().rstrip("?").endswith("complete"):
+        return True
     if column.is_number:
         return names.is_unnamed(column.name) and np.isnan(column.numbers.values).mean() > 0.5
     return not _holds_classes(column) and len(column.distinct[0]) != 1

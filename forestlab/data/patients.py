@@ -32,13 +32,14 @@ def id_key(text: str) -> str:
 
 
 def guess_patient(source: Source, taken: set[str]) -> Column | None:
-    """It needs an id-like name and id-like values. Among equals, one that repeats wins."""
-    best, best_rank = None, (0, False)
+    """It needs an id-like name and id-like values. One that repeats wins over one that does not."""
+    best, best_rank = None, (False, 0)
     for name, column in source.columns.items():
         likeness = names.patient_likeness(name)
         if likeness and name not in taken:
             codes, ids = _coded(column)
-            rank = (likeness, len(ids) < len(codes))
+            links_rows = len(ids) < len(codes) and (likeness == 2 or len(ids) >= len(codes) / 5)
+            rank = (links_rows, likeness)
             if rank > best_rank and _has_id_values(column, ids, likeness):
                 best, best_rank = column, rank
     return best

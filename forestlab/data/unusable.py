@@ -45,7 +45,7 @@ def category_reason(name: str, levels: Levels) -> str | None:
     is_personal = different > filled / 3 or found <= names.NAME | names.PERSON | {"first", "last"}
     if is_varied and is_personal and found & (names.NAME | names.CONTACT):
         return NAME
-    if is_varied and names.is_id_name(name):
+    if is_varied and _is_sure_id(name):
         return ID
     if found & names.REMARK and (is_varied or filled < len(levels.codes) / 2):
         return FREE_TEXT
@@ -55,6 +55,12 @@ def category_reason(name: str, levels: Levels) -> str | None:
         is_code = [" " not in text and any(map(str.isdigit, text)) for text in some]
         return ID if sum(is_code) > len(some) / 2 and different > 0.9 * filled else FREE_TEXT
     return None
+
+
+def _is_sure_id(name: str) -> bool:
+    """Unlike 'ICD code' or 'bed number', which need distinct values as well."""
+    has_id = names.words(name) & (names.ID | names.PERSON_ID)
+    return bool(names.patient_likeness(name) or (has_id and names.is_id_name(name)))
 
 
 def _too_little(name: str, filled: int, rows: int, is_constant: bool) -> str | None:
@@ -73,7 +79,7 @@ def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
     rows, different = len(values), len(distinct)
     found = names.words(name)
     if names.is_id_name(name):
-        is_sure = found & (names.ID | names.PERSON_ID) or found & names.PERSON
+        is_sure = _is_sure_id(name)
         if different > 2 and different > (min(20, rows / 3) if is_sure else 0.9 * rows):
             return ROW_NUMBER if found & names.ROW and not is_sure else ID
     is_measure = found & names.MEASURE or "(" in name
@@ -93,5 +99,6 @@ def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
         return (
             ID if is_dense or is_ordered or (is_label and distinct[-1] < 2 * distinct[0]) else None
         )
-    counts_patients = values[0] in (0, 1) and np.isin(steps, (0, 1)).all() and different > rows / 10
+    most_rows_each = 10 if values[0] in (0, 1) else 4
+    counts_patients = different > rows / most_rows_each and np.isin(steps, (0, 1)).all()
     return ID if counts_patients else None

@@ -36,7 +36,7 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
                 f"The workbook has no sheet named {quoted(wanted)}.{suggestion(wanted, names)} "
                 f"Its sheets are {quoted_list(names, 10)}."
             )
-        return _grid(book.get_sheet_by_name(wanted)), wanted, names
+        return _grid(book, wanted), wanted, names
     except calamine.PasswordError:
         raise InputError("The workbook has a password. Save a copy without one.") from None
     except (InputError, KeyboardInterrupt, SystemExit, MemoryError):
@@ -79,29 +79,29 @@ def _data_sheet(book: calamine.CalamineWorkbook, names: list[str]) -> str:
     """The first sheet that is not much smaller than the largest, as notes and legends are."""
     if len(names) == 1:
         return names[0]
-    sizes = [sheet.height * sheet.width for sheet in map(book.get_sheet_by_name, names)]
+    sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in names)
+    sizes = [sheet.height * sheet.width for sheet in sheets]
     return next(name for name, size in zip(names, sizes, strict=True) if size >= max(sizes) / 4)
 
 
-def _grid(sheet: calamine.CalamineSheet) -> Grid:
+def _grid(book: calamine.CalamineWorkbook, name: str) -> Grid:
+    """Cells merged down a column all take the value that they show."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
+        merged = sheet.merged_cell_ranges
+    except calamine.MergedCellsNotSupported:  # OpenDocument
+        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
     if sheet.start is None or sheet.end is None:
         raise InputError(f"The sheet {quoted(sheet.name)} is empty.")
     check_shape(sheet.height, sheet.width, MARGIN_ROWS)
     rows = sheet.to_python()
     top, left = sheet.start
-    for (first, column), (last, _) in _merged_ranges(sheet):
+    for (first, column), (last, _) in merged:
         if first >= top and 0 <= column - left < sheet.width:
             for row in rows[first - top + 1 : last - top + 1]:
                 row[column - left] = rows[first - top][column - left]
     columns = [pa.array(map(cell_text, cells), pa.string()) for cells in zip(*rows, strict=True)]
     return Grid(columns, first_row=top + 1)
-
-
-def _merged_ranges(sheet: calamine.CalamineSheet) -> list[tuple[tuple[int, int], tuple[int, int]]]:
-    try:
-        return sheet.merged_cell_ranges
-    except calamine.CalamineError:  # OpenDocument does not tell
-        return []
 
 
 def cell_text(value: Any) -> str:
