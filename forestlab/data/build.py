@@ -38,7 +38,7 @@ def build_table(source: Source, choices: Choices) -> Table:
             "Separate the columns with commas, semicolons, tabs or bars."
         )
     reader = _ColumnReader(source, choices)
-    label, patient = _roles(source, choices, reader.ignore)
+    label, patient = choose_roles(source, choices)
     outcome = reader.outcome(label, choices.cutoff)
     rows = np.flatnonzero(outcome.codes >= 0)
     positive = choices.positive or (outcome.names[1] if choices.cutoff is not None else None)
@@ -70,7 +70,9 @@ def build_table(source: Source, choices: Choices) -> Table:
     return replace(table, notes=(*notes, *reader.notes))
 
 
-def _roles(source: Source, choices: Choices, ignore: set[str]) -> tuple[Column, Column | None]:
+def choose_roles(source: Source, choices: Choices) -> tuple[Column, Column | None]:
+    """The outcome column and the patient column."""
+    ignore = {source.column(name).name for name in choices.ignore}
     label = None if choices.label is None else source.column(choices.label)
     patient = None
     if choices.patient == "auto":

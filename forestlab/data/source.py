@@ -60,13 +60,13 @@ class Source:
             raise InputError(f"The table has no column named {quoted(name)}.{hint}")
         return column
 
-    def frame(self, rows: NDArray[np.intp] | None = None) -> pd.DataFrame:
+    def frame(
+        self, rows: NDArray[np.intp] | None = None, names: Sequence[str] | None = None
+    ) -> pd.DataFrame:
         """The cells as the source has them: text from a file, so that an id 007 stays 007."""
+        cells = {name: self.columns[name].cells for name in names or self.columns}
         return pd.DataFrame(
-            {
-                name: (column.cells if rows is None else column.cells.take(rows)).to_pandas()
-                for name, column in self.columns.items()
-            }
+            {name: (c if rows is None else c.take(rows)).to_pandas() for name, c in cells.items()}
         )
 
     def with_sheet(self, sheet: str | None) -> "Source":

@@ -5,8 +5,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from forestlab import wording
 from forestlab.data import names
+from forestlab.data.build import BY_HAND, PATIENT
 from forestlab.data.levels import find_levels
+from forestlab.data.messages import Note, quoted
 from forestlab.data.table import Feature, Table
 
 _MOST_SUBGROUPS = 12
@@ -37,6 +40,16 @@ def _extent(feature: Feature) -> dict[str, Any]:
     if feature.levels is None:
         return {"min": feature.low, "max": feature.high}
     return {"levels": list(feature.levels)}
+
+
+def default_omissions(table: Table) -> list[Note]:
+    """The columns that the reader left out of its own accord, in one note; or nothing."""
+    found = [
+        f"{quoted(name)} ({reason})"
+        for name, reason in table.ignored.items()
+        if reason not in (BY_HAND, PATIENT)
+    ]
+    return [Note(f"Not used as features: {wording.listing(found)}.")] if found else []
 
 
 def subgroup_names(table: Table) -> list[str]:

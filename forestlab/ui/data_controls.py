@@ -1,0 +1,210 @@
+"""The widgets that show each guess about a table and correct it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from forestlab.data import BY_HAND, Choices, Source, Table, editing
+from forestlab.ui import state
+from forestlab.ui.data_opening import Refusal, current_refusal, fresh_key, open_source, set_refusal
+from forestlab.ui.data_views import grid_height
+from forestlab.ui.glossary import GLOSSARY
+from forestlab.ui.text import inert, note
+
+_EDITOR = "data-editor"
+_OUTCOME_HELP = "The column that the forest learns to predict."
+_PATIENT_HELP = "Rows of one patient stay together, so that neither eye helps to score the other."
+_LEAVE_OUT_HELP = "Leave out whatever would not be known at the time of the prediction."
+_CUTOFF_HELP = "Splits the outcome into two classes: below this value, and this value or above."
+_READING_HELP = (
+    "Codes such as a site's number are better read as a category. You can also say which mark is "
+    "the decimal, and whether letter case matters."
+)
+
+
+def _changing(
+    name: str, source: Source, change: Callable[[Any], Choices], is_new_file: bool = False
+) -> dict[str, Any]:
+    """Keywords for a widget whose new value reopens the source."""
+    key = fresh_key(name)
+    return {
+        "key": key,
+        "on_change": lambda: open_source(source, change(st.session_state[key]), is_new_file),
+    }
+
+
+def roles(table: Table, source: Source) -> None:
+    schema, choices = table.schema, editing.settled(table)
+    with st.container(border=True, gap="xsmall"):
+        outcome, positive, patient, features = st.columns(4)
+        outcome.selectbox(
+            "Outcome",
+            source.names,
+            source.names.index(schema.label),
+            help=_OUTCOME_HELP,
+            **_changing("outcome", source, lambda name: editing.with_outcome(choices, name)),
+        )
+        positive.selectbox(
+            "Positive class",
+            schema.classes,
+            schema.positive_index,
+            help=GLOSSARY["positive class"],
+            **_changing("positive", source, lambda name: replace(choices, positive=name)),
+        )
+        with patient:
+            _patient(table, source, choices)
+        with features:
+            _leave_out(table, source, choices)
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+            _sheet("Sheet", source, is_new_file=False)
+            _outcome_extras(table, source, choices)
+
+
+def _patient(table: Table, source: Source, choices: Choices) -> None:
+    def chosen(name: str) -> Choices:
+        return replace(choices, patient=name or None)
+
+    options = ["", *(name for name in source.names if name != table.schema.label)]
+    st.selectbox(
+        "Patient column",
+        options,
+        options.index(table.schema.patient or ""),
+        format_func=lambda name: name or "None: one row each",
+        help=_PATIENT_HELP,
+        **_changing("patient", source, chosen),
+    )
+
+
+def _leave_out(table: Table, source: Source, choices: Choices) -> None:
+    by_hand = [name for name, reason in table.ignored.items() if reason == BY_HAND]
+
+    def without(names: list[str]) -> Choices:
+        changed = choices
+        for name in sorted({*names} ^ {*by_hand}):
+            changed = editing.with_use(table, changed, name, use=name in by_hand)
+        return changed
+
+    st.multiselect(
+        "Features to leave out",
+        by_hand + table.schema.feature_names,
+        by_hand,
+        placeholder="None",
+        help=_LEAVE_OUT_HELP,
+        **_changing("leave-out", source, without),
+    )
+
+
+def _sheet(label: str, source: Source, is_new_file: bool) -> None:
+    if len(source.sheets) > 1:
+        index = source.sheets.index(source.sheet)
+        changing = _changing(label, source, lambda sheet: Choices(sheet=sheet), is_new_file)
+        st.selectbox(label, source.sheets, index, width=220, **changing)
+
+
+def _outcome_extras(table: Table, source: Source, choices: Choices) -> None:
+    label, cutoff = table.schema.label, table.schema.cutoff
+    if cutoff is not None or (
+        len(table.schema.classes) > 2 and editing.suggested_cutoff(source, label) is not None
+    ):
+        st.number_input(
+            "Cut-off",
+            value=cutoff,
+            format="%g",
+            placeholder="None",
+            help=_CUTOFF_HELP,
+            width=220,
+            **_changing("cutoff", source, lambda at: editing.with_outcome(choices, label, at)),
+        )
+    if (merged := editing.outcome_case_merged(table, source)) is not None:
+        st.toggle(
+            "Merge classes that differ only in letter case",
+            merged,
+            **_changing("case", source, lambda merge: editing.with_case(choices, label, merge)),
+        )
+
+
+def refusal() -> None:
+    """Why the last change was not made, with the controls that may put it right."""
+    if (refused := current_refusal()) is None:
+        return
+    with st.container(border=True, gap="xsmall"):
+        stays = " The table below is still open." if refused.is_new_file else ""
+        (st.error if refused.is_new_file else st.warning)(inert(refused.message + stays))
+        with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
+            if refused.source and refused.choices:
+                _remedies(refused, refused.source, refused.choices)
+            st.button("Dismiss", on_click=set_refusal, args=(None,))
+
+
+def _remedies(refused: Refusal, source: Source, choices: Choices) -> None:
+    is_new_file = refused.is_new_file
+    if is_new_file:
+        _sheet("Sheet to read", source, is_new_file)
+    if len(source.names) < 2:
+        return
+    label = editing.outcome_name(source, choices)
+    if is_new_file:
+        st.selectbox(
+            "Column to predict",
+            source.names,
+            source.names.index(label),
+            width=220,
+            **_changing("retry", source, lambda n: editing.with_outcome(choices, n), is_new_file),
+        )
+    is_about_outcome = is_new_file or choices.cutoff is not None
+    is_about_outcome |= label != state.current_study().schema.label
+    if is_about_outcome and (middle := editing.suggested_cutoff(source, label)) is not None:
+        key = fresh_key("split-at")
+        st.number_input(
+            "Split at", value=middle, format="%g", help=_CUTOFF_HELP, width=220, key=key
+        )
+
+        def split() -> None:
+            open_source(
+                source, editing.with_outcome(choices, label, st.session_state[key]), is_new_file
+            )
+
+        st.button("Split into two classes", type="primary", on_click=split)
+
+
+def column_editor(table: Table, source: Source) -> None:
+    columns = editing.column_overview(table, source)
+    # The grid keeps its key, and so its scroll position, for as long as only it makes the changes.
+    key, owner = st.session_state.get(_EDITOR, (None, None))
+    key = key if owner == fresh_key("editor") else fresh_key("editor")
+
+    def apply() -> None:
+        edits = st.session_state[key]["edited_rows"]
+        open_source(source, _edited(table, columns, edits))
+        if state.current_study().table is not table:
+            st.session_state[_EDITOR] = key, fresh_key("editor")
+
+    st.data_editor(
+        columns,
+        key=key,
+        on_change=apply,
+        hide_index=True,
+        height=grid_height(len(columns)),
+        disabled=["Column", "Values"],
+        column_config={
+            "Use": st.column_config.CheckboxColumn(width=50),
+            "Read as": st.column_config.SelectboxColumn(
+                options=list(editing.READINGS), required=True, help=_READING_HELP
+            ),
+            "Values": st.column_config.TextColumn(width="large"),
+        },
+    )
+    note("Tick the features to use. Double-click a cell under Read as to change it.")
+
+
+def _edited(table: Table, columns: pd.DataFrame, edits: dict[int, dict[str, Any]]) -> Choices:
+    choices = editing.settled(table)
+    for position, cells in edits.items():
+        row = columns.iloc[int(position)]
+        if cells.get("Read as", row["Read as"]) != row["Read as"]:
+            choices = editing.with_reading(choices, row["Column"], cells["Read as"])
+        choices = editing.with_use(table, choices, row["Column"], cells.get("Use", row["Use"]))
+    return choices
