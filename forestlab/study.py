@@ -118,7 +118,7 @@ class Study(Displayed):
 
     def explain(self, row: int) -> Explanation:
         """Each feature's share of a row's OOB probability of the positive class; rows from 0."""
-        return self.run(explanation, Case(row))
+        return self.run(explanation, Case.of_row(row))
 
     def predict(self, path_or_frame: Readable) -> pd.DataFrame:
         """Score a new table: its other columns, "predicted", and "p(<class>)" for each class."""

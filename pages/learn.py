@@ -5,13 +5,15 @@ import streamlit as st
 from forestlab.figures import plot
 from forestlab.ui import state
 from forestlab.ui.charts import chart
-from forestlab.ui.lessons import STEPS
+from forestlab.ui.lessons import STEPS, allow_arrow_keys
 from forestlab.ui.text import opening
 
+PRESENTING_HEIGHT = 460  # larger type leaves less room, and the slider must stay on the screen
+
 key = state.key("learn-step")
-st.session_state.setdefault(key, 0)
+number = st.session_state.setdefault(key, 0)
 with st.container(horizontal=True, vertical_alignment="center"):
-    number = st.segmented_control(
+    st.segmented_control(
         "Step",
         range(len(STEPS)),
         format_func=lambda at: f"{at + 1} {STEPS[at].name}",
@@ -28,10 +30,14 @@ step = STEPS[number]
 opening(step.title)
 st.markdown(step.text)
 lesson = step.lesson(state.current_study())
+figure = plot(lesson)
+if state.presenting():
+    figure.layout.height = PRESENTING_HEIGHT
 chart(
-    plot(lesson),
+    figure,
     key=f"lesson-{step.name.lower()}",
     data=lesson.to_frame,
     caption=lesson.caption,
-    alt=step.title,
+    alt=f"{step.title}. The left and right arrow keys move its slider.",
 )
+allow_arrow_keys(step)

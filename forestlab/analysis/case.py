@@ -20,11 +20,11 @@ class Case:
     row: int | None = None
     changes: tuple[tuple[int, float | None], ...] = ()  # (feature, value or level); None: missing
 
-    def __post_init__(self) -> None:
-        if self.row is not None and (
-            isinstance(self.row, bool) or not isinstance(self.row, Integral)
-        ):
-            raise InputError(f"Give the row's position as a whole number, not {self.row!r}.")
+    @classmethod
+    def of_row(cls, row: object) -> "Case":
+        if isinstance(row, bool) or not isinstance(row, Integral):
+            raise InputError(f"Give the row's position as a whole number, not {row!r}.")
+        return cls(int(row))
 
     def values(self, model: Model) -> NDArray[np.float64]:
         features = model.schema.features

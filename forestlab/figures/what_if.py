@@ -18,7 +18,11 @@ def response_figure(result: Response, height: int = theme.HEIGHT) -> go.Figure:
     feature, color = result.feature, theme.class_colors(result.schema)[result.label]
     x = np.arange(len(result.grid)) if feature.levels else result.grid
     texts = [theme.escape(value_text(feature, value)) for value in result.grid]
-    curve = {"type": "scatter", "mode": "lines", "line": {"color": color, "width": 3}}
+    curve: dict[str, Any] = {
+        "type": "scatter",
+        "mode": "lines",
+        "line": {"color": color, "width": 3},
+    }
     xaxis: dict[str, Any] = {"title": {"text": theme.escape(theme.shorten(feature.name, 50))}}
     if feature.levels:
         curve = {"type": "bar", "marker": {"color": theme.translucent(color, 0.6)}, "width": 0.6}

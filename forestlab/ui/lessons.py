@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 import pandas as pd
+import streamlit as st
 
 import forestlab.figures.lessons  # noqa: F401
 from forestlab.analysis.lessons.growth import growth_lesson
@@ -15,6 +16,7 @@ from forestlab.analysis.lessons.tally import tally_lesson
 from forestlab.analysis.lessons.two_eyes import two_eyes_lesson
 from forestlab.analysis.lessons.variance import variance_lesson
 from forestlab.study import Study
+from forestlab.ui.style import asset
 
 
 class Lesson(Protocol):
@@ -30,6 +32,12 @@ class Step:
     title: str
     text: str  # Markdown
     lesson: Callable[[Study], Lesson]
+
+
+def allow_arrow_keys(step: Step) -> None:
+    """Call it after drawing the step's figure."""
+    keys = st.components.v2.component("lesson_keys", js=asset("scrub.js"), isolate_styles=False)
+    keys(key=f"lesson-keys-{step.name}")
 
 
 STEPS = (
@@ -53,7 +61,7 @@ STEPS = (
         "Pruning",
         "A tree can learn too much",
         "Left alone, a tree memorises its patients, flukes and all: that is **overfitting**. "
-        "**Pruning** cuts off the branches that help least, and alpha says how hard to cut. "
+        "**Pruning** cuts off the branches that help least, and **alpha** says how hard to cut. "
         "Drag until the tree does best on new patients.",
         lambda _: pruning_lesson(),
     ),

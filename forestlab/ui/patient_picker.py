@@ -37,7 +37,9 @@ def choose_row(study: Study) -> int | None:
         )
         if group == _NEW:
             return None
-        row, rows = state.picked_patient() or 0, _rows_of(study, group)
+        row, rows = state.picked_patient(), _rows_of(study, group)
+        if row is None:
+            row = int(study.forest.oob.is_scored.argmax())
         state.pick_patient(row)
         if rows:
             _list(study, rows, row)

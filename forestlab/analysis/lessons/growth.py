@@ -32,7 +32,7 @@ class GrowthLesson:
     def lines(self) -> list[str]:
         return [
             (f"Question {stop}: {question}" if stop else "No questions yet: one answer for all.")
-            + f" {wrong} of {self.table.n_rows} patients are on the wrong side."
+            + f"\nOn the wrong side: {wrong} of {self.table.n_rows} patients."
             for stop, (question, wrong) in enumerate(zip(self.questions, self.wrong, strict=True))
         ]
 

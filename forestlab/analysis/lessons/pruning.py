@@ -37,9 +37,8 @@ class PruningLesson:
             if error <= self.held_out_error[best] + _AS_GOOD:
                 verdict = "About right"
             lines.append(
-                f"{verdict}: with {wording.count(self.leaves[stop], 'leaf', 'leaves')} it is wrong "
-                f"about {self.training_error[stop]:.0%} of its own patients and {error:.0%} of "
-                "new ones."
+                f"{verdict}: {wording.count(self.leaves[stop], 'leaf', 'leaves')}.\nWrong about "
+                f"{self.training_error[stop]:.0%} of its own patients and {error:.0%} of new ones."
             )
         return lines
 

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.lessons.clinic import clinic
 from forestlab.analysis.model import Model
-from forestlab.analysis.questions import question_at, written
+from forestlab.analysis.questions import written
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.tree_reading import grow_cart
 from forestlab.data.table import Feature, Schema
@@ -51,9 +51,9 @@ class QuestionLesson:
     @property
     def lines(self) -> list[str]:
         return [
-            f"Is {self.feature.name} at most {written(limit)}? Impurity falls from "
+            f"Is {self.feature.name} at most {written(limit)}?\nImpurity falls from "
             f"{self.before:.3f} to {self.before - fall:.3f}."
-            + (" No threshold does better: the tree asks this." if stop == self.best else "")
+            + (" The best cut: a tree asks this." if stop == self.best else "")
             for stop, (limit, fall) in enumerate(zip(self.limits, self.decrease, strict=True))
         ]
 
@@ -62,11 +62,11 @@ class QuestionLesson:
         total = int(self.counts[0].sum())
         if self.is_simulated:
             return (
-                f"{total} simulated patients: this step needs a number with many values and at "
-                f"most {_MOST_CLASSES} classes, which your table does not have."
+                f"{total} simulated patients: to use your own, this step needs a measurement "
+                f"with many values and at most {_MOST_CLASSES} classes."
             )
         drawn = f"; a random {len(self.dots):,} are drawn" if len(self.dots) < total else ""
-        return f"Your table's {wording.count(total, self.noun)} with this value{drawn}."
+        return f"The {wording.count(total, self.noun)} of your table with this measurement{drawn}."
 
     def to_frame(self) -> pd.DataFrame:
         yes, no = self.impurity.T
@@ -77,7 +77,7 @@ class QuestionLesson:
 
 def question_lesson(model: Model) -> QuestionLesson:
     """On the number that one question sorts best, or on simulated patients if there is none."""
-    feature = _best_number(model)
+    feature = _best_number(model) if model.has_rows else None
     if feature is None:
         return _lesson(Model.of(clinic(120, 0.1, seed=1)), 0, is_simulated=True)
     return _lesson(model, feature, is_simulated=False)
@@ -97,7 +97,7 @@ def _best_number(model: Model) -> int | None:
 
 
 def _best_limit(model: Model, feature: int) -> float:
-    """Where a tree would cut the rows that have a value; NaN if it would not."""
+    """The last value before a tree's cut of the rows that have one; NaN if it would not cut."""
     table = model.table
     rows = np.flatnonzero(~np.isnan(table.X[:, feature]))
     columns = model.training(rows, np.array([feature])).columns
@@ -105,7 +105,7 @@ def _best_limit(model: Model, feature: int) -> float:
     stump = grow_cart(training, Settings(max_depth=1)).tree(0)
     if not stump.is_split[0]:
         return np.nan
-    return question_at(stump, 0, model.schema.features[feature], table.X[rows, feature]).limit
+    return float(table.X[rows, feature][columns.X[:, 0] <= stump.threshold[0]].max())
 
 
 def _lesson(model: Model, feature: int, is_simulated: bool) -> QuestionLesson:

@@ -7,14 +7,22 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forestlab import wording
-from forestlab.analysis.lessons.clinic import ILL, PLANE, as_map, bagged_trees, clinic, forest_map
+from forestlab.analysis.lessons.clinic import (
+    ILL,
+    PLANE,
+    as_map,
+    bagged_trees,
+    clinic,
+    error_on,
+    forest_map,
+)
 from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Table
 from forestlab.forest.forest import Forest
 
-_PATIENTS = 100
-_NOISE = 0.25
+_PATIENTS = 150
+_NEW_PATIENTS = 5000
+_NOISE = 0.2
 _REDRAWS = 12
 _TREE_COUNTS = (1, 2, 3, 4, 5, 7, 10, 15, 25, 50, 100, 200)
 _LEAF_SIZE = 5  # with pure leaves the two votes would be the same
@@ -37,7 +45,8 @@ class InstabilityLesson:
     @property
     def lines(self) -> list[str]:
         return [
-            f"Draw {draw}: the answer has flipped on {share:.0%} of the map."
+            f"Draw {draw}, from the same patients.\n"
+            f"The answer has flipped on {share:.0%} of the map."
             for draw, share in enumerate(self.changed, 2)
         ]
 
@@ -61,18 +70,16 @@ class BaggingLesson:
     newest: NDArray[np.float64]  # (stops, up, across), as are the next two
     averaged: NDArray[np.float64]
     voted: NDArray[np.float64]
-
-    @property
-    def agreement(self) -> NDArray[np.float64]:
-        return np.asarray(((self.averaged > 0.5) == (self.voted > 0.5)).mean(axis=(1, 2)))
+    errors: NDArray[np.float64]  # (stops, averaged and voted), on new patients
 
     @property
     def lines(self) -> list[str]:
-        stops = zip(self.tree_counts, self.draws, self.agreement, strict=True)
         return [
-            f"Tree {count} has {np.count_nonzero(draws)} of the {len(draws)} patients in its bag. "
-            f"With {wording.count(count, 'tree')} the two ways agree on {same:.0%} of the map."
-            for count, draws, same in stops
+            f"Tree {count} has {np.count_nonzero(draws)} of the {len(draws)} patients in its bag.\n"
+            f"Wrong on new patients: {averaged:.1%} averaged, {voted:.1%} by vote."
+            for count, draws, (averaged, voted) in zip(
+                self.tree_counts, self.draws, self.errors, strict=True
+            )
         ]
 
     @property
@@ -83,30 +90,37 @@ class BaggingLesson:
         )
 
     def to_frame(self) -> pd.DataFrame:
-        in_bag = np.count_nonzero(self.draws, axis=1)
-        return pd.DataFrame(
-            {"trees": self.tree_counts, "in the newest bag": in_bag, "agreement": self.agreement}
-        )
+        frame = pd.DataFrame(self.errors, columns=["held-out error, averaged", "by vote"])
+        frame.insert(0, "in the newest bag", np.count_nonzero(self.draws, axis=1))
+        frame.insert(0, "trees", self.tree_counts)
+        return frame
 
 
 @cache
 def instability_lesson() -> InstabilityLesson:
-    table = clinic(_PATIENTS, _NOISE, seed=1)
+    table = clinic(_PATIENTS, _NOISE, seed=4)
     forest, trees = bagged_trees(table, _REDRAWS), np.arange(_REDRAWS)
     return InstabilityLesson(table, forest.trees.draws, _tree_maps(forest, trees))
 
 
 @cache
 def bagging_lesson() -> BaggingLesson:
-    table = clinic(_PATIENTS, _NOISE, seed=1)
+    table = clinic(_PATIENTS, _NOISE, seed=4)
     forest = bagged_trees(table, _TREE_COUNTS[-1], _LEAF_SIZE)
-    newest = np.array(_TREE_COUNTS) - 1
-    averaged, voted = (
-        np.array([forest_map(forest.view(n_estimators=n, voting=vote)) for n in _TREE_COUNTS])
-        for vote in ("soft", "hard")
+    newest, new = np.array(_TREE_COUNTS) - 1, clinic(_NEW_PATIENTS, _NOISE, seed=2)
+    views = [
+        [forest.view(n_estimators=count, voting=vote) for vote in ("soft", "hard")]
+        for count in _TREE_COUNTS
+    ]
+    return BaggingLesson(
+        table=table,
+        tree_counts=_TREE_COUNTS,
+        draws=forest.trees.draws[newest],
+        newest=_tree_maps(forest, newest),
+        averaged=np.array([forest_map(soft) for soft, _ in views]),
+        voted=np.array([forest_map(hard) for _, hard in views]),
+        errors=np.array([[error_on(view, new) for view in pair] for pair in views]),
     )
-    draws = forest.trees.draws[newest]
-    return BaggingLesson(table, _TREE_COUNTS, draws, _tree_maps(forest, newest), averaged, voted)
 
 
 def _tree_maps(forest: Forest, trees: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -1,6 +1,7 @@
 """How the falls in impurity add up, question by question and tree by tree, to the 0-100 bars."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -56,12 +57,13 @@ def tally_lesson(model: Model) -> TallyLesson:
     tree = forest.tree(first)
     splits = np.flatnonzero(tree.is_split)
     splits = splits[np.argsort(tree.depth[splits], kind="stable")][:_SINGLE_QUESTIONS]
-    stops, lines, sums = [], [], []
+    stops, lines = [], []
+    sums: list[NDArray[Any]] = []
     for count, node in enumerate(splits, 1):
         stops.append(wording.count(count, "question"))
         lines.append(
-            f"Tree {first + 1}, question {count}, is about {names[tree.feature[node]]}. It removes "
-            f"{wording.number(tree.gain[node])} of impurity, and that feature gets the credit."
+            f"Tree {first + 1}, question {count}, is about {names[tree.feature[node]]}.\n"
+            f"It removes {wording.number(tree.gain[node])} of impurity, credited to that feature."
         )
         sums.append(
             np.bincount(tree.feature[splits[:count]], tree.gain[splits[:count]], len(names))
@@ -71,7 +73,7 @@ def tally_lesson(model: Model) -> TallyLesson:
         stops.append(wording.count(count, "tree"))
         lines.append(
             f"After {stops[-1]}, {names[sums[-1].argmax()]} leads with "
-            f"{wording.number(sums[-1].max())}. The leader's total is called 100."
+            f"{wording.number(sums[-1].max())}.\nThe leader's total is called 100."
         )
     ranked = np.argsort(-sums[-1], kind="stable")
     is_early = np.isin(ranked, tree.feature[splits])

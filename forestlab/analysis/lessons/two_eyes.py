@@ -12,11 +12,11 @@ from forestlab.analysis.model import Model
 from forestlab.data.table import Feature, Table
 
 SHOWN_PATIENTS = 16
-_PATIENTS = 2000
+_PATIENTS = 1500
 _NEW_PATIENTS = 4000
 _FEATURES = 8
 _EYE_NOISE = 0.1
-_TREE_COUNTS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100)
+_TREE_COUNTS = (1, 2, 3, 5, 7, 10, 15, 25, 50, 100, 200, 300)
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ class TwoEyesLesson:
     @property
     def lines(self) -> list[str]:
         return [
-            f"On new patients the forest is wrong {new:.0%} of the time. Out-of-bag says "
-            f"{together:.0%} with the eyes together, and {apart:.0%} with the eyes apart."
+            f"On new patients the forest is wrong {new:.0%} of the time.\nOOB says "
+            f"{together:.0%} with eyes together, {apart:.0%} with eyes apart."
             for new, together, apart in zip(self.new_error[0], *self.oob_error, strict=True)
         ]
 
@@ -72,7 +72,7 @@ def two_eyes_lesson() -> TwoEyesLesson:
 def _eyes(n_patients: int, seed: int) -> Table:
     random = np.random.default_rng(seed)
     traits = random.standard_normal((n_patients, _FEATURES))
-    is_ill = traits[:, :2].sum(axis=1) + 1.5 * random.standard_normal(n_patients) > 0
+    is_ill = traits[:, :2].sum(axis=1) + random.standard_normal(n_patients) > 0
     patient = np.repeat(np.arange(n_patients), 2)
     X = traits[patient] + _EYE_NOISE * random.standard_normal((len(patient), _FEATURES))
     schema = replace(SCHEMA, features=tuple(Feature(f"measure {i}") for i in range(_FEATURES)))

@@ -51,9 +51,11 @@ class VarianceLesson:
         for count, s2, r, error in zip(MAX_FEATURES, self.s2, self.r, self.error, strict=True):
             change = error / self.error[0] - 1
             verdict = f"{abs(change):.0%} {'more' if change > 0 else 'less'} error than bagging."
+            if count == FEATURES:
+                verdict = "this is bagging."
             lines.append(
-                f"{count} of {FEATURES} features: one tree wobbles by s² = {s2:.3f}, and two are "
-                f"alike by r = {r:.3f}. {'This is bagging.' if count == FEATURES else verdict}"
+                f"{count} of {FEATURES} features: {verdict}"
+                f"\nOne tree's wobble s² = {s2:.3f}; two trees' likeness r = {r:.3f}."
             )
         return lines
 

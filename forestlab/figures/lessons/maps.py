@@ -53,7 +53,7 @@ def pruning_figure(lesson: PruningLesson) -> go.Figure:
         2,
         curve(stops, own, color=theme.NEUTRAL, width=2.5, dash="dot"),
         curve(stops, new, color=theme.SECOND, width=3),
-        words([4], [new[4] + 0.035], ["new patients (held out)"]),
+        words([4], [new[4] + 0.03], ["new patients (held out)"]),
         words([3], [own[3] + 0.06], ["its own patients"]),
     )
     return scrubber(
@@ -123,13 +123,13 @@ def bagging_figure(lesson: BaggingLesson) -> go.Figure:
 
 def _tree(view: TreeView) -> tuple[list[Trace], dict[str, Any]]:
     """The Trees page's diagram, without its key and hovers, on the right of the figure."""
-    drawn = tree_figure(view, width=600).to_dict()
+    drawn = tree_figure(view, width=700, font_size=16).to_dict()
     traces = [trace for trace in drawn["data"] if trace.get("hoverinfo") == "skip"]
     layout = drawn["layout"]
     return [trace | {"textfont": {"size": 12}} for trace in traces], {
         "shapes": [shape | {"visible": True} for shape in layout.get("shapes", [])],
         "xaxis": layout["xaxis"] | {"domain": _TREE_DOMAIN},
-        "yaxis": layout["yaxis"] | {"range": [max(layout["yaxis"]["range"][0], 330), 0]},
+        "yaxis": layout["yaxis"] | {"range": [max(layout["yaxis"]["range"][0], 400), 0]},
     }
 
 

@@ -60,7 +60,7 @@ def question_figure(lesson: QuestionLesson) -> go.Figure:
 
 
 def _at(lesson: QuestionLesson, stop: int) -> list[Trace]:
-    limit, counts, top = lesson.limits[stop], lesson.counts[stop], len(lesson.schema.classes) - 0.3
+    limit, counts, top = lesson.limits[stop], lesson.counts[stop], len(lesson.schema.classes) - 0.25
     bars = [
         {
             "type": "bar",
@@ -82,7 +82,10 @@ def _at(lesson: QuestionLesson, stop: int) -> list[Trace]:
     return [
         curve([limit, limit], [-0.55, top], color=theme.ACCENT, width=3),
         words(
-            [limit] * 2, [top - 0.08] * 2, ["← yes  ", "  no →"], ["middle left", "middle right"]
+            [limit] * 2,
+            [top - 0.08] * 2,
+            ["← yes\u00a0\u00a0", "\u00a0\u00a0no →"],
+            ["middle left", "middle right"],
         ),
         *on(2, marks([limit], [lesson.decrease[stop]], size=13, color=theme.ACCENT)),
         *on(3, *bars, words([0, 1], sizes + 0.02 * sizes.sum(), notes, "top center")),

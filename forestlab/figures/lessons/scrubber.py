@@ -1,6 +1,5 @@
 """A figure with its own slider. Every stop is sent at once, so dragging needs no rerun."""
 
-import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,9 +9,18 @@ from forestlab.figures import theme
 
 Trace = dict[str, Any]
 
-HEIGHT = 470
-_LINE_CHARACTERS = 105
+_HEIGHT = 530
+_LINE_CHARACTERS = 90
 _PLAY_MILLISECONDS = 9000  # for all the stops
+_LEGEND = {
+    "x": 0.5,
+    "xanchor": "center",
+    "y": -0.16,
+    "yanchor": "top",
+    "traceorder": "normal",
+    "itemclick": False,
+    "itemdoubleclick": False,
+}
 _AT_ONCE = {"mode": "immediate", "transition": {"duration": 0}, "frame": {"duration": 0}}
 
 
@@ -39,15 +47,14 @@ def scrubber(
         for stop, traces in enumerate(moving)
     ]
     shared = {
-        "height": HEIGHT,
-        "margin": {"l": 10, "r": 10, "t": 84, "b": 120},
-        "legend": {"x": 1, "xanchor": "right", "y": 0, "yref": "container", "yanchor": "bottom",
-                   "itemclick": False, "itemdoubleclick": False, "itemsizing": "constant"},
+        "height": _HEIGHT,
+        "margin": {"l": 10, "r": 10, "t": 78, "b": 128},
+        "legend": _LEGEND,
         "dragmode": False,
         "modebar": {"remove": ["zoom", "pan", "resetscale"]},
         "sliders": [_slider(control, stops, start)],
         "updatemenus": [_play_button(len(stops))],
-    }  # fmt: skip
+    }
     return theme.figure([*moving[start], *still], frames, **(shared | layout | own[start]))
 
 
@@ -86,10 +93,13 @@ def _scatter(mode: str, x: Any, y: Any, name: str | None) -> Trace:
     return look | {"x": x, "y": y, "name": name, "showlegend": name is not None}
 
 
-def _title(line: str) -> dict[str, Any]:
-    text = "<br>".join(map(theme.escape, textwrap.wrap(line, _LINE_CHARACTERS, max_lines=2)))
-    place = {"x": 0, "xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 18, "l": 2}}
-    return place | {"text": text, "font": {"size": 17, "color": theme.ACCENT, "weight": 600}}
+def _title(text: str) -> dict[str, Any]:
+    lines = (theme.escape(theme.shorten(line, _LINE_CHARACTERS)) for line in text.splitlines())
+    place = {"x": 0, "xref": "container", "y": 1, "yanchor": "top", "pad": {"t": 20, "l": 2}}
+    return place | {
+        "text": "<br>".join(lines),
+        "font": {"size": 17, "color": theme.ACCENT, "weight": 600},
+    }
 
 
 def _slider(control: str, stops: Sequence[object], start: int) -> dict[str, Any]:
@@ -100,14 +110,12 @@ def _slider(control: str, stops: Sequence[object], start: int) -> dict[str, Any]
             for stop, label in enumerate(stops)
         ],
         "currentvalue": {
-            "prefix": f"Drag · {control}: ",
+            "prefix": f"{control.capitalize()}: ",
             "offset": 6,
             "font": {"color": theme.NEUTRAL, "size": 15},
         },
-        "x": 0.09,
-        "len": 0.91,
         "y": 0,
-        "pad": {"t": 48, "b": 0},
+        "pad": {"t": 72, "b": 0, "l": 80},
         "bgcolor": theme.ACCENT,
         "activebgcolor": theme.ACCENT,
         "bordercolor": theme.ACCENT,
@@ -128,7 +136,7 @@ def _play_button(n_stops: int) -> dict[str, Any]:
         "xanchor": "left",
         "y": 0,
         "yanchor": "top",
-        "pad": {"t": 62},
+        "pad": {"t": 86},
         "bordercolor": theme.ACCENT,
         "font": {"color": theme.ACCENT},
     }

@@ -23,25 +23,34 @@ def two_eyes_figure(lesson: TwoEyesLesson) -> go.Figure:
         ("OOB, eyes apart", lesson.oob_error[1], _LEAK, "dash"),
     )
     curves = [
-        curve(counts, errors, name, color=color, dash=dash, width=2.5)
-        for name, errors, color, dash in series
+        curve(counts, errors, color=color, dash=dash, width=2.5)
+        for _, errors, color, dash in series
     ]
+    names = words(
+        [counts[-1]] * 3,
+        [
+            errors[-1] + lift
+            for (_, errors, _, _), lift in zip(series, (-0.02, 0.04, -0.02), strict=True)
+        ],
+        [name for name, *_ in series],
+        "middle left",
+    )
     colors = [color for _, _, color, _ in series]
     now = [
         marks([count] * 3, [errors[stop] for _, errors, _, _ in series], size=12, color=colors)
         for stop, count in enumerate(counts)
     ]
-    titles = ["Eyes together, as Forest Lab draws them", "Eyes apart"]
+    titles = ["Eyes together (our way)", "Eyes apart"]
     return scrubber(
         [[*_eyes(lesson.in_bag[:, stop]), *on(2, dots)] for stop, dots in enumerate(now)],
-        [words([-0.5, -0.5], [-0.9, _BLOCK - 0.9], titles, "middle right"), *on(2, *curves)],
+        [words([-0.5, -0.5], [-0.9, _BLOCK - 0.9], titles, "middle right"), *on(2, *curves, names)],
         lesson.lines,
         "trees",
         counts,
         start=len(counts) - 1,
         annotations=[
             heading("The newest tree's bag", 0),
-            heading("How often the forest is wrong", 0.56),
+            heading("How often it is wrong", 0.56),
         ],
         xaxis={"domain": [0, 0.48], "visible": False, "range": [-0.55, _ACROSS - 0.45]},
         yaxis={"visible": False, "range": [_BLOCK + 1.6, -1.5]},
@@ -53,7 +62,7 @@ def two_eyes_figure(lesson: TwoEyesLesson) -> go.Figure:
             "tickvals": [1, 3, 10, 30, 100],
             "title": {"text": "Trees"},
         },
-        yaxis2={"anchor": "x2", "tickformat": ".0%", "range": [0, 0.48]},
+        yaxis2={"anchor": "x2", "tickformat": ".0%", "range": [0, 0.4]},
     )
 
 

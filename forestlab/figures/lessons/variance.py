@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from forestlab.analysis.lessons.variance import MAX_FEATURES, TREE_COUNTS, VarianceLesson
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber
+from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
 
 
 @plot.register
@@ -23,8 +23,8 @@ def variance_figure(lesson: VarianceLesson) -> go.Figure:
         start=2,
         barmode="stack",
         annotations=[
-            heading("Wobble of the answer (variance)", 0),
-            heading(f"Error of {TREE_COUNTS[-1]} trees", 0.58),
+            heading("Wobble (variance)", 0),
+            heading(f"Error, {TREE_COUNTS[-1]} trees", 0.58),
         ],
         xaxis={
             "domain": [0, 0.5],
@@ -34,7 +34,7 @@ def variance_figure(lesson: VarianceLesson) -> go.Figure:
         },
         yaxis={
             "type": "log",
-            "range": np.log10([0.8 * lesson.observed.min(), 1.2 * lesson.observed.max()]),
+            "range": np.log10([0.7 * lesson.observed.min(), 1.2 * lesson.observed.max()]),
             "tickvals": [0.01, 0.02, 0.05, 0.1, 0.2],
         },
         xaxis2={
@@ -49,10 +49,12 @@ def variance_figure(lesson: VarianceLesson) -> go.Figure:
 
 
 def _series(lesson: VarianceLesson, stop: int, name: str, color: str, symbol: str) -> list[Trace]:
+    lift = 1.25 if name == "bagging" else 0.8  # the names stay apart when the lines meet
     fine = np.geomspace(1, TREE_COUNTS[-1], 40)
     return [
         curve(fine, lesson.predicted(fine)[stop], color=color, width=2),
-        marks(TREE_COUNTS, lesson.observed[stop], name, color=color, symbol=symbol, size=10),
+        marks(TREE_COUNTS, lesson.observed[stop], color=color, symbol=symbol, size=10),
+        words(TREE_COUNTS[-2:-1], lesson.observed[stop, -2:-1] * lift, [name]),
     ]
 
 
