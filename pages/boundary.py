@@ -50,10 +50,9 @@ def offer_partner(features: tuple[int, ...]) -> None:
     if (partner := offers[features]) is not None:
         name = shorten(study.schema.features[partner].name, 22)
         st.button(
-            inert(f"These two are nearly the same: try {name}"),
+            inert(f"These two nearly coincide. Try {name}"),
             on_click=state.page_state().update,
             args=({FEATURES: (features[0], partner)},),
-            type="tertiary",
         )
 
 
@@ -71,7 +70,8 @@ with st.container(horizontal=True, vertical_alignment="bottom"):
     features = choose_features()
     mode = st.selectbox(
         "The other features", list(MODES), format_func=MODES.__getitem__, width=200,
-        help="A map has two axes, so it must assume something about the rest.",
+        help="A map has two axes, so it must assume something about the rest. Following, each "
+        "takes the value that is usual for patients at that place.",
         disabled=len(features) == len(study.schema.features), **state.kept("boundary-mode"),
     )  # fmt: skip
     row = patient_box(study, "boundary", "Patient", required=True) if mode == "patient" else None
@@ -90,7 +90,7 @@ chart(
     data=result.to_frame,
     on_click=open_dot,
     caption=" ".join(
-        ["The line is where the answer changes. Click a patient to open them.", *result.notes]
+        ["The answer changes where the colour does. Click a patient to open them.", *result.notes]
     ),
     alt=result.sentence_at(study.threshold),
 )

@@ -44,7 +44,7 @@ summary = st.container(gap=None)
 with summary:
     answer(view.sentence)
     if kind == TYPICAL:
-        agreement = wording.percent(study.run(tree_agreement)[index])
+        agreement = wording.percent(study.run(tree_agreement).max())
         answer(
             f"It gives the forest's answer for {agreement} of {view.noun}s; no tree agrees more."
         )

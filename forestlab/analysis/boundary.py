@@ -87,9 +87,9 @@ class Boundary:
                 + ". It gets no score, since the same rows chose the features."
             )
         if len(self.axes) == len(self.schema.features):
-            text = f"The real forest, which has only {these}."
-        elif self.mode == "follow":
-            text = "The real forest, with the other features following the axes as they usually do."
+            return f"The real forest, which has only {these}."
+        if self.mode == "follow":
+            text = "The real forest, with the other features following the axes."
         else:
             text = "The real forest, with the other features held at one patient's values."
         agreeing, drawn = self.agreeing(threshold) or 0, len(self.dots.rows)
@@ -177,7 +177,7 @@ def boundary(
     rows = placeable[_spread_over_classes(table.y[placeable], MOST_DOTS)]
     on_map = in_forest = None
     if mode != "refit" and len(rows):
-        points = table.X[np.ix_(rows, features)]
+        points = table.X[rows][:, features]
         on_map = _predicted(forest.predict_proba, rows_at, points, forest.trees.n_features)
         in_forest = forest.predict_proba(table.X[rows])
     oob, unplaced = model.forest.oob.proba[rows], table.n_rows - len(placeable)

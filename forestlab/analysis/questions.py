@@ -74,7 +74,7 @@ def level_test(levels: tuple[str, ...], others: tuple[str, ...], most: int) -> s
     """Says that the value is one of `levels`, through `others` where that is much shorter."""
     if not others or not levels:
         return "is recorded" if levels else "is missing"
-    if len(levels) > max(len(others), 3):
+    if len(levels) > max(len(others), 2):
         return f"is not {_either(others, most)}"
     return f"is {_either(levels, most)}"
 

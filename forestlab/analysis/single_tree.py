@@ -47,7 +47,7 @@ def single_tree(model: Model) -> SingleTree:
     table, trees = model.table, _trees(model)
     folds = patient_folds(table.y, table.groups, _FOLDS, seed=model.settings.random_state)
 
-    def mistakes(fold: Fold) -> list[int]:
+    def mistakes(fold: Fold) -> list[np.intp]:
         training = model.training(fold.train)
         forest = Forest.grow(training, model.settings.changed(n_estimators=trees))
         return [

@@ -13,6 +13,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.questions import Question, value_text
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.tree_reading import Reading, TreeIndex, forest_of, read_tree
+from forestlab.data.limits import MAX_LEVELS
 from forestlab.data.table import Schema
 from forestlab.errors import InputError
 
@@ -116,7 +117,7 @@ class TreeView:
             "parent": node.parent,
             "branch": "" if node.parent < 0 else "yes" if node.is_yes else "no",
             "state": "question" if node.is_split else "leaf" if node.is_kept else "pruned",
-            "question": question.text if question else "",
+            "question": f"{question.feature.name} {question.test(MAX_LEVELS)}?" if question else "",
             "missing goes to": ("yes" if question.missing_yes else "no") if question else "",
             "answer": classes[node.answer],
             "gini": node.gini,

@@ -10,12 +10,13 @@ from forestlab.analysis.boundary import Boundary
 from forestlab.analysis.plane import Axis
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.figures import plot, theme
+from forestlab.figures.class_key import class_key, key_title
 from forestlab.figures.probability_map import Floats, Trace, probability_map
 from forestlab.figures.theme import escape, shorten
 
-_MOST_KEYS = 12
 _SMALLEST_NAMED_REGION = 0.015  # of the map
 _JITTER = 0.36  # of a level's width, to either side
+_HALO = ", ".join(f"{x}px {y}px 1px #fff" for x in (-1.5, 0, 1.5) for y in (-1.5, 0, 1.5))
 _MISTAKE = "#d6274b"
 
 
@@ -31,7 +32,7 @@ def boundary_figure(
     `labels` names each row of the table in the hover. A dot's customdata starts with its row.
     """
     maps = [result.proba] if result.tree_proba is None else [result.proba, result.tree_proba]
-    dots = _patients(result, threshold, labels) if patients else _class_key(result)
+    dots = _patients(result, threshold, labels) if patients else class_key(result.schema)
     traces = []
     for panel, proba in enumerate(maps):
         repeated = {"xaxis": "x2", "showlegend": False} if panel else {}
@@ -46,7 +47,11 @@ def boundary_figure(
             _heading("The forest", 0),
             _heading(f"Tree {result.tree + 1:,}", 0.51),
         ]
-    legend = {"itemsizing": "constant", "y": 1.01 if result.tree is None else 1.08}
+    legend = {
+        "title": key_title(result.schema),
+        "itemsizing": "constant",
+        "y": 1.01 if result.tree is None else 1.08,
+    }
     return theme.figure(traces, legend=legend, height=theme.HEIGHT + 20, **layout)
 
 
@@ -63,10 +68,9 @@ def _map(result: Boundary, proba: Floats, threshold: float, is_forest: bool) -> 
     traces = probability_map(schema, x, y, cells, threshold, smooth, is_forest and len(axes) == 2)
     if len(axes) == 1:
         curve = {"x": x, "y": proba[0, :, schema.positive_index], "hoverinfo": "skip"}
-        line = {"color": theme.POSITIVE, "width": 2.5, "shape": "hvh"}
-        traces.append(
-            {"type": "scatter", "mode": "lines", "line": line, "showlegend": False} | curve
-        )
+        line = {"color": theme.POSITIVE, "width": 1.5, "shape": "hvh"}
+        # The curve takes the place of the decision line, which would cross it at every step.
+        traces[-1] = {"type": "scatter", "mode": "lines", "line": line, "showlegend": False} | curve
     if len(schema.classes) > 2:
         traces.append(_region_names(result, x, y, cells.argmax(axis=2)))
     return traces
@@ -87,7 +91,7 @@ def _region_names(result: Boundary, x: Floats, y: Floats, answers: Any) -> Trace
         "x": x[across],
         "y": y[up],
         "text": names,
-        "textfont": {"shadow": "auto"},
+        "textfont": {"color": "#1a1a1a", "shadow": _HALO},
         "zorder": 1,
         "cliponaxis": False,
         "hoverinfo": "skip",
@@ -103,7 +107,7 @@ def _patients(result: Boundary, threshold: float, labels: Sequence[str] | None) 
     size = 9 if len(x) < 150 else 7 if len(x) < 700 else 5
     hover = _hover_texts(result, called, labels)
     traces = []
-    for label, trace in enumerate(_class_key(result)):
+    for label, trace in enumerate(class_key(result.schema)):
         mine = np.flatnonzero(dots.y == label)
         marker = trace["marker"] | {"size": size, "line": {"color": "#ffffff", "width": 0.5}}
         own = {"x": x[mine], "y": y[mine], "customdata": dots.rows[mine].astype(np.int32)}
@@ -113,7 +117,15 @@ def _patients(result: Boundary, threshold: float, labels: Sequence[str] | None) 
     wrong = is_scored & (called != dots.y)
     whose = " of the full forest" if result.mode == "refit" else ""
     traces.append(
-        _rings(x[wrong], y[wrong], f"OOB mistake{whose}", _MISTAKE, size + 6, "circle-open")
+        _rings(
+            x[wrong],
+            y[wrong],
+            f"OOB mistake{whose}",
+            _MISTAKE,
+            size + 5,
+            "circle-open",
+            1.5 if wrong.sum() < 100 else 0.7,
+        )
     )
     if result.row_place is not None:
         at = np.flatnonzero(dots.rows == result.row)
@@ -122,27 +134,8 @@ def _patients(result: Boundary, threshold: float, labels: Sequence[str] | None) 
     return traces
 
 
-def _class_key(result: Boundary) -> list[Trace]:
-    schema = result.schema
-    looks = zip(
-        schema.classes, theme.class_colors(schema), theme.class_symbols(schema), strict=True
-    )
-    return [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": [None],
-            "y": [None],
-            "name": escape(shorten(name, 24)),
-            "marker": {"color": color, "symbol": symbol},
-            "showlegend": len(schema.classes) <= _MOST_KEYS,
-        }
-        for name, color, symbol in looks
-    ]
-
-
 def _rings(
-    x: Floats, y: Floats, name: str, color: str, size: int, symbol: str, width: float = 1.5
+    x: Floats, y: Floats, name: str, color: str, size: int, symbol: str, width: float
 ) -> Trace:
     marker = {"symbol": symbol, "size": size, "color": color, "line": {"width": width}}
     look = {"type": "scatter", "mode": "markers", "marker": marker, "hoverinfo": "skip"}

@@ -1,5 +1,6 @@
 """What the two drawings of a tree share: a node's class bar, its hover text and the key."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -7,13 +8,12 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.tree_view import Node, TreeView
-from forestlab.data.table import Schema
 from forestlab.figures import theme
 from forestlab.figures.theme import escape, shorten
 
 GHOST_OPACITY = 0.2
 HOVER_LABEL = {"bgcolor": "#ffffff", "bordercolor": theme.NEUTRAL, "font": {"color": "#1a1a1a"}}
-_MOST_KEYS = 12
+_MOST_HOVER_LEVELS = 30
 _MOST_HOVER_CLASSES = 6
 
 
@@ -53,32 +53,13 @@ def mix_bars(
     }
 
 
-def class_key(schema: Schema) -> list[dict[str, Any]]:
-    """Legend entries; past a dozen classes the leaves' own labels serve better."""
-    if len(schema.classes) > _MOST_KEYS:
-        return []
-    return [
-        {
-            "type": "scatter",
-            "mode": "markers",
-            "x": [None],
-            "y": [None],
-            "name": escape(shorten(name, 24)),
-            "marker": {"color": color, "symbol": "square", "size": 11},
-            "showlegend": True,
-        }
-        for name, color in zip(schema.classes, theme.class_colors(schema), strict=True)
-    ]
-
-
 def hover_text(view: TreeView, node: Node) -> str:
     classes, question = view.schema.classes, node.question
     gini = f"Gini {wording.number(node.gini)}"
     if question and node.is_split:
         lines = [f"<b>{escape(shorten(question.text, 110))}</b>"]
         if question.no_levels:
-            no_levels = wording.listing(question.no_levels, _MOST_HOVER_CLASSES)
-            lines.append(f"No: {escape(shorten(no_levels, 110))}")
+            lines += _listed("Yes", question.yes_levels) + _listed("No", question.no_levels)
         lines.append(f"A missing value goes to {'yes' if question.missing_yes else 'no'}")
         gini += f"; the question lowers it by {wording.number(node.gini_decrease)}"
     else:
@@ -93,6 +74,12 @@ def hover_text(view: TreeView, node: Node) -> str:
     if question:
         lines.append(f"A leaf from alpha {wording.number(node.cut_at)}")
     return "<br>".join(lines)
+
+
+def _listed(answer: str, levels: tuple[str, ...]) -> list[str]:
+    names = [shorten(level, 40) for level in levels]
+    text = f"{answer}: {wording.listing(names, _MOST_HOVER_LEVELS)}"
+    return [escape(line) for line in textwrap.wrap(text, 80)]
 
 
 def _by_class(counts: NDArray[np.int64], classes: tuple[str, ...]) -> str:

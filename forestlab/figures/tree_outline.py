@@ -5,8 +5,9 @@ import plotly.graph_objects as go
 
 from forestlab.analysis.tree_view import Node, TreeView
 from forestlab.figures import theme
+from forestlab.figures.class_key import class_key, key_title
 from forestlab.figures.theme import escape, shorten
-from forestlab.figures.tree_nodes import HOVER_LABEL, class_key, hover_text, mix_bars
+from forestlab.figures.tree_nodes import HOVER_LABEL, hover_text, mix_bars
 
 _CHARACTERS_ACROSS = 140
 _FEWEST_CHARACTERS = 11
@@ -56,7 +57,7 @@ def outline_figure(view: TreeView) -> go.Figure:
         "showlegend": False,
     }
     return theme.figure(
-        [bars, labels, *class_key(view.schema), targets],
+        [bars, labels, *class_key(view.schema, "square"), targets],
         barmode="overlay",
         xaxis={
             "title": {"text": "Share of the rows in the bag"},
@@ -70,7 +71,7 @@ def outline_figure(view: TreeView) -> go.Figure:
             "dtick": 1 + levels // 20,
             "showgrid": False,
         },
-        legend={"itemclick": False, "itemdoubleclick": False},
+        legend={"title": key_title(view.schema), "itemclick": False, "itemdoubleclick": False},
     )
 
 

@@ -82,7 +82,7 @@ class Shadow(ShadowSKDTree):
             is_here, gaps = np.isin(bag, reading.rows_at(node.id)), 0
             if self._asks[place]:
                 values = self._ranked(node, reading.X[bag, reading.tree.feature[node.id]])
-                gaps = np.count_nonzero(is_here & np.isnan(values))
+                gaps = int(np.isnan(values[is_here]).sum())
                 is_here &= ~np.isnan(values)
                 X[:, place] = np.where(is_here, values, values[is_here].min())
                 if np.ptp(X[:, place]) == 0:  # a histogram needs some width
@@ -164,7 +164,7 @@ def _caption(node: Node, gaps: int) -> str:
     if node.question is None:
         return ""
     question, size = node.question, f"n={node.in_bag.sum()}"
-    if gaps:
+    if question.has_gaps:
         size += f", with {gaps} missing (to {'yes' if question.missing_yes else 'no'})"
     return f"{shorten(question.feature.name, 30)} {shorten(question.test(3), 30)}?\n{size}"
 

@@ -11,8 +11,9 @@ from forestlab import wording
 from forestlab.analysis.questions import Question
 from forestlab.analysis.tree_view import Node, TreeView
 from forestlab.figures import plot, theme
+from forestlab.figures.class_key import class_key, key_title
 from forestlab.figures.theme import escape, shorten
-from forestlab.figures.tree_nodes import GHOST_OPACITY, HOVER_LABEL, class_key, hover_text, mix_bars
+from forestlab.figures.tree_nodes import GHOST_OPACITY, HOVER_LABEL, hover_text, mix_bars
 
 _LINE = 1.3  # the height of a line of text, in font sizes
 _CHARACTER = 0.49  # the mean width of a character, likewise
@@ -56,14 +57,20 @@ def tree_figure(view: TreeView, width: int = 980, font_size: int = 13) -> go.Fig
     }
     bars = mix_bars(view, x - bar_width / 2, bar_width, y, np.full(len(x), _BAR), sideways=True)
     return theme.figure(
-        [bars, _labels(view, layout), _answers(view, layout), *class_key(view.schema), targets],
+        [
+            bars,
+            _labels(view, layout),
+            _answers(view, layout),
+            *class_key(view.schema, "square"),
+            targets,
+        ],
         shapes=_branches(view, layout, colors),
         xaxis={"visible": False, "range": [-0.55, layout.tips - 0.45], "fixedrange": True},
         yaxis={"visible": False, "range": [layout.height, 0], "fixedrange": True},
         height=layout.height + _MARGIN["t"] + _MARGIN["b"],
         margin=_MARGIN,
         font={"size": font_size},
-        legend={"itemclick": False, "itemdoubleclick": False},
+        legend={"title": key_title(view.schema), "itemclick": False, "itemdoubleclick": False},
     )
 
 
@@ -139,7 +146,8 @@ def _wanted(view: TreeView, node: Node) -> int:
 
 def _lines(view: TreeView, node: Node, room: int) -> list[str]:
     if question := _asked(node):
-        name, test = question.feature.name, question.test(_MOST_LEVELS)
+        tests = [question.test(most) for most in range(_MOST_LEVELS, 0, -1)]
+        name, test = question.feature.name, next((t for t in tests if len(t) < room), tests[-1])
         return [escape(shorten(name, room)), f"<b>{escape(shorten(test, max(room - 1, 14)))}?</b>"]
     rows, answer = int(node.in_bag.sum()), view.schema.classes[node.answer]
     size = wording.count(rows, view.noun) if view.index is None else f"{rows:,} in bag"
@@ -160,7 +168,10 @@ def _answers(view: TreeView, layout: _Layout) -> dict[str, Any]:
         if question := questions.get(node.parent):
             lines = question.branch(node.is_yes).rsplit(" ", 1)  # "missing" takes a line of its own
             if step := steps.get(node.id):
-                value = _colored(f"<b>{escape(shorten(step.value, 16))}</b>", theme.ACCENT)
+                x = layout.x[node.id]
+                to_edge = (x if node.is_yes else layout.tips - 1 - x) + 0.5
+                value = shorten(step.value, int(np.clip(to_edge * layout.tip_characters, 6, 16)))
+                value = _colored(f"<b>{escape(value)}</b>", theme.ACCENT)
                 lines = [value, step.answer]
             gap = "\u00a0" * (2 + int(4 * node.in_bag.sum() / view.nodes[0].in_bag.sum()))
             text = "<br>".join(line + gap if node.is_yes else gap + line for line in lines)

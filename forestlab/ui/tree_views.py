@@ -21,6 +21,11 @@ TABS = DIAGRAM, OUTLINE, RULES, PICTURE = "Diagram", "Whole tree", "Rules", "dtr
 TAB_KEY = "trees-tab"
 _TOP, _LISTED = "trees-top", "trees-listed"
 _OUTLINE_TIPS, _OUTLINE_LEVELS = 600, 60
+# On a narrow screen the diagram scrolls sideways, where its labels would otherwise collide.
+_SCROLLING = """<style>
+.st-key-scrolling-tree { overflow-x: auto; }
+.st-key-scrolling-tree > div { min-width: 720px; }
+</style>"""
 _MOST_RULES = 100
 _MOST_LISTED = 2_000
 
@@ -35,8 +40,9 @@ class Shown:
 
     def view(self) -> TreeView:
         saved_for, top = state.page_state().get(_TOP, (None, 0))
-        top, tips = top if saved_for == self._identity() else 0, 8 if state.presenting() else 11
-        return self.study.run(tree_view, self.index, self.row, top, tips)
+        top = top if saved_for == self._identity() else 0
+        tips, levels = (8, 4) if state.presenting() else (11, 5)
+        return self.study.run(tree_view, self.index, self.row, top, tips, levels)
 
     def open_branch(self, node: int) -> None:
         state.page_state()[_TOP] = self._identity(), node
@@ -63,15 +69,17 @@ def diagram_tab(shown: Shown, view: TreeView) -> None:
             st.button("Up one", on_click=shown.open_branch, args=(top.parent,))
             known = shown.study.run(conditions_at, shown.index, (top.id,))[0]
             note(f"The branch for {as_text(known)}")
-    chart(
-        tree_figure(view, font_size=17 if state.presenting() else 13),
-        key="tree",
-        data=view.to_frame,
-        on_click=lambda point: shown.click(view, point),
-        caption="Click a question to open its branch, a leaf to list its patients."
-        + _counted(view),
-        alt=view.sentence,
-    )
+    st.html(_SCROLLING)
+    with st.container(key="scrolling-tree"):
+        chart(
+            tree_figure(view, font_size=17 if state.presenting() else 13),
+            key="tree",
+            data=view.to_frame,
+            on_click=lambda point: shown.click(view, point),
+            caption="Click a question to open its branch, a leaf to list its patients."
+            + _counted(view),
+            alt=view.sentence,
+        )
     if view.path and view.path.steps:
         st.dataframe(view.path.to_frame(), hide_index=True, height="content")
 

@@ -4,12 +4,14 @@ import numpy as np
 import pytest
 
 from forestlab.analysis.boundary import boundary
+from forestlab.analysis.model import Model
 from forestlab.analysis.node_rows import node_rows
 from forestlab.analysis.single_tree import single_tree
 from forestlab.analysis.tree_rules import tree_rules
 from forestlab.analysis.tree_view import tree_view, typical_tree
 from forestlab.figures import plot
 from forestlab.figures.tree_outline import outline_figure
+from forestlab.study import Study
 from tests.trees.tree_tables import awkward, mixed, model_of
 
 AWKWARD = awkward()
@@ -56,6 +58,21 @@ def test_each_kind_of_tree_is_named(run_app):
     assert single_tree(model_of(mixed())).sentence in words(app)
     app.main.segmented_control[0].set_value("Any tree").run()
     assert "Tree 7 first asks" in words(app)
+
+
+def test_a_slow_comparison_waits_for_its_button(run_app, monkeypatch):
+    monkeypatch.setattr("forestlab.analysis.effort.UNASKED", 0)
+    app = run_app("trees", mixed(), n_estimators=12)
+    app.main.segmented_control[0].set_value("Single CART tree").run()
+    assert "Cross-validated" not in words(app)
+    assert "Cross-validated" in words(app.main.button[0].click().run())
+
+
+def test_a_study_without_rows_shows_trees_and_says_why_it_has_no_boundary(run_app):
+    model = model_of(mixed())
+    study = Study(Model.restored(model.schema, None, model.settings, model.forest.trees))
+    assert "Tree 1 first asks" in words(run_app("trees", study))
+    assert "without its rows" in run_app("boundary", study).main.warning[0].value
 
 
 def test_choosing_the_other_axis_swaps_the_two(run_app):
