@@ -154,6 +154,10 @@ def validate(
     settings: SettingsFile = None,
     as_json: Json = False,
     test: Annotated[Path | None, _option("--test", "FILE", "Also score an external table.")] = None,
+    same_people: Annotated[
+        bool | None,
+        _option("--same-people/--other-people", "", "Who is meant by an id in both tables."),
+    ] = None,
 ) -> None:
     """Test a forest: intervals, other methods, nested tuning and label shuffles."""
     options = dict(locals())

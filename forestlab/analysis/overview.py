@@ -4,6 +4,7 @@ import pandas as pd
 
 from forestlab import wording
 from forestlab.analysis.model import Model
+from forestlab.data import Schema
 from forestlab.data.messages import quoted
 
 _VOTES = {"soft": "averaged probabilities", "hard": "winner takes all"}
@@ -21,20 +22,25 @@ def overview(model: Model) -> str:
     )
 
 
+def feature_kinds(schema: Schema) -> str:
+    """5 numeric and 2 categorical"""
+    categories = int((schema.level_counts > 0).sum())
+    kinds = {"numeric": len(schema.features) - categories, "categorical": categories}
+    return wording.listing([f"{count:,} {kind}" for kind, count in kinds.items() if count])
+
+
 def role_lines(model: Model) -> dict[str, str]:
     schema = model.schema
     classes = [quoted(name) for name in schema.classes]
     if model.has_rows:
         counts = model.table.class_counts
         classes = [f"{name} ({count:,})" for name, count in zip(classes, counts, strict=True)]
-    categories = int((schema.level_counts > 0).sum())
-    numbers = wording.count(len(schema.features) - categories, "number")
     return {
         "Outcome": schema.label,
         "Classes": wording.listing(classes, most=len(classes)),
         "Positive class": schema.positive,
         "Patient column": schema.patient or "none: each row is its own patient",
-        "Features": f"{numbers} and {wording.count(categories, 'category', 'categories')}",
+        "Features": feature_kinds(schema),
     }
 
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.model import Model
+from forestlab.analysis.overlap import copied_rows
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data import Note, Readable, Schema, Source, apply_schema, read_source
 
@@ -70,7 +71,7 @@ def predict(
     else:
         passed = _cells(source, others).reindex(range(len(X)))
     unread = sum(rows.unseen.values()) + sum(rows.unreadable.values())
-    notes = (*rows.notes, *_empty_rows(X))
+    notes = (*rows.notes, *_empty_rows(X), *_known_rows(model, X))
     return Predictions(
         model.schema, passed, model.forest.predict_proba(X), threshold, notes, unread
     )
@@ -123,6 +124,16 @@ def _empty_rows(X: NDArray[np.float64]) -> list[Note]:
     if not empty:
         return []
     return [Note(f"Every feature is missing in {wording.count(empty, 'row')}; ignore that score.")]
+
+
+def _known_rows(model: Model, X: NDArray[np.float64]) -> list[Note]:
+    if not model.has_rows:
+        return []
+    copies, is_coarse = copied_rows(model.table, X)
+    if is_coarse or not copies.any():
+        return []
+    count = wording.count(int(copies.sum()), "row")
+    return [Note(f"The forest was grown on {count} of these: judge it by their OOB predictions.")]
 
 
 def _apart(names: Iterable[str], taken: set[str]) -> list[str]:

@@ -43,6 +43,21 @@ def fit(options: Options) -> None:
         remark(f"Wrote {path}")
 
 
+def validate(options: Options) -> None:
+    from forestlab.terminal import validating
+
+    with showing_progress():
+        study = options.study()
+        # First, so that a bad second table is refused before the long work.
+        external = study.external(options.test, options.same_people) if options.test else None
+        results = validating.run_checks(study) if study.has_rows or not external else {}
+    results |= {"external": external} if external else {}
+    if options.as_json:
+        show_json(validating.as_json(study, results))
+    else:
+        validating.show(study, results)
+
+
 def predict(study_path: Path, table_path: Path, out: Path, sheet: str | None) -> None:
     check_outputs([out], [study_path, table_path])
     with showing_progress():

@@ -33,6 +33,7 @@ class Options:
     without_data: bool = False
     report: Path | None = None
     test: Path | None = None
+    same_people: bool | None = None
 
     def study(self) -> Study:
         if self.no_patient and self.patient is not None:

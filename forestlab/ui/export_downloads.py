@@ -7,6 +7,9 @@ from typing import Literal, TypeVar
 import streamlit as st
 
 from forestlab.analysis import effort
+from forestlab.analysis.external import External, external, screen
+from forestlab.errors import InputError
+from forestlab.export.checks import further_checks
 from forestlab.export.csv import csv_bytes
 from forestlab.export.study_file import SUFFIX, check_shareable, study_bytes
 from forestlab.study import Study
@@ -22,11 +25,13 @@ def report(study: Study) -> None:
     def make() -> bytes:
         from forestlab.export.report import report_bytes
 
-        return report_bytes(study)
+        return report_bytes(study, tested)
 
     _say("Tables, figures and methods in one page, to send or print. No patient is in it.")
     study.model.training()  # says so if the study has no rows
-    _download(study, "report", "-report.html", "text/html", make)
+    tested = external_result(study)
+    checks = (tested, *further_checks(study).values())
+    _download(study, "report", "-report.html", "text/html", make, checks)
 
 
 def study_file(study: Study) -> None:
@@ -48,6 +53,24 @@ def oob_predictions(study: Study) -> None:
     _say("Each row with its ids, as scored by the trees that never saw that patient.")
     study.model.training()
     _download(study, "predictions", "-oob.csv", "text/csv", lambda: csv_bytes(study.predict_oob()))
+
+
+def external_result(study: Study) -> External | None:
+    """On the Validation page's second table, unless it was refused or its question is open."""
+    source = state.page_state().get("validation-upload")
+    asked, number = state.page_state().get("validation-same-people", (None, 0))
+    if source is None:
+        return None
+    try:
+        same_people: bool | None = False
+        if study.run(screen, source).question:
+            answer = st.session_state.get(state.key(f"validation-same-people-{number}"))
+            same_people = answer if asked is source else None
+        if same_people is None:
+            return None
+        return study.run(external, source, study.threshold, same_people, False)
+    except InputError:
+        return None
 
 
 def table_file(study: Study) -> str:
@@ -79,7 +102,14 @@ def _say(text: str) -> None:
         note(text)
 
 
-def _download(study: Study, what: str, ending: str, mime: str, make: Callable[[], bytes]) -> None:
+def _download(
+    study: Study,
+    what: str,
+    ending: str,
+    mime: str,
+    make: Callable[[], bytes],
+    also: Hashable = None,
+) -> None:
     """One click where that is quick. A download shows no progress, so a slow one takes two."""
     # A file's name can hold a patient's.
     is_anonymous = state.presenting() or ending.endswith(f"-no-rows{SUFFIX}")
@@ -87,7 +117,7 @@ def _download(study: Study, what: str, ending: str, mime: str, make: Callable[[]
     if _is_quick(study):
         save_button(f"Download {what}", make, file_name, mime, main=True)
         return
-    slot, name, inputs = st.empty(), f"export-{what}", (study, ending)
+    slot, name, inputs = st.empty(), f"export-{what}", (study, ending, also)
     content = remembered(name, inputs, None)
     if content is None and slot.button(f"Prepare {what}", type="primary"):
         content = remembered(name, inputs, make)

@@ -6,25 +6,24 @@ import streamlit as st
 
 from forestlab import wording
 from forestlab.analysis.predictions import Predictions, predict
-from forestlab.data import SAMPLES, Source, read_source
-from forestlab.data.limits import MAX_BYTES
+from forestlab.data import SAMPLES
 from forestlab.export import reproduce
 from forestlab.export.csv import csv_bytes
 from forestlab.export.recipe import Recipe
 from forestlab.study import Study
 from forestlab.ui import state
-from forestlab.ui.export_downloads import remembered, save_button, table_file
+from forestlab.ui.export_downloads import external_result, remembered, save_button, table_file
 from forestlab.ui.guards import explaining
+from forestlab.ui.second_table import second_table
 from forestlab.ui.text import answer, inert, note
 
-_UPLOAD = "export-upload"
 _PREVIEW_ROWS, _PREVIEW_OTHERS = 200, 4
 
 
 def new_table(study: Study) -> None:
     side, main = st.columns([1, 2], gap="medium")
     with side:
-        source = _new_source()
+        source = second_table("export-upload", "Table to score")
     with main, explaining():
         if source is None:
             features = wording.listing(study.schema.feature_names)
@@ -43,7 +42,7 @@ def new_table(study: Study) -> None:
 def methods(study: Study) -> None:
     from forestlab.export.report.methods import TRIPOD, methods_paragraph
 
-    st.code(methods_paragraph(study), language=None, wrap_lines=True)
+    st.code(methods_paragraph(study, external_result(study)), language=None, wrap_lines=True)
     note(TRIPOD)
 
 
@@ -55,27 +54,6 @@ def python(study: Study) -> None:
 def command(study: Study) -> None:
     st.code(reproduce.command_line(study, table_file(study)), language="bash", wrap_lines=True)
     _files_to_run_it(study, with_settings=study.has_rows)
-
-
-def _new_source() -> Source | None:
-    """It outlives the uploader, which empties whenever it leaves the screen."""
-    kept, key = state.page_state(), state.key(_UPLOAD)
-
-    def forget() -> None:
-        kept.pop(_UPLOAD, None)
-
-    upload = st.file_uploader(
-        "Table to score", key=key, on_change=forget, max_upload_size=MAX_BYTES >> 20
-    )
-    if upload is not None and _UPLOAD not in kept:
-        kept[_UPLOAD] = read_source(upload.getvalue(), name=upload.name)
-    source: Source | None = kept.get(_UPLOAD)
-    if source and len(source.sheets) > 1:
-        sheet = st.selectbox("Sheet", source.sheets, source.sheets.index(source.sheet or ""))
-        source = kept[_UPLOAD] = source.with_sheet(sheet)
-    if source and upload is None and not state.presenting():
-        note(f"Showing {source.name}")
-    return source
 
 
 def _show_predictions(scored: Predictions, stem: str) -> None:

@@ -5,6 +5,7 @@ from datetime import date
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from plotly.offline import get_plotlyjs
 
+from forestlab.analysis.external import External
 from forestlab.analysis.overview import overview
 from forestlab.export.files import FilePath, check_not_the_table, write_whole
 from forestlab.export.report.sections import sections
@@ -20,18 +21,21 @@ _TEMPLATES = Environment(
 )
 
 
-def write_report(study: Study, path: FilePath) -> None:
-    """Label shuffles, nested tuning and other methods are included if they have been run."""
+def write_report(study: Study, path: FilePath, external: External | None = None) -> None:
+    """Label shuffles, nested tuning and other methods are included if they have been run.
+
+    `external` is a result of this study's `external()`.
+    """
     check_not_the_table(study, path)
-    write_whole(path, report_bytes(study))
+    write_whole(path, report_bytes(study, external))
 
 
-def report_bytes(study: Study) -> bytes:
+def report_bytes(study: Study, external: External | None = None) -> bytes:
     page = _TEMPLATES.get_template("report.html").render(
         name=study.table.name,
         label=study.schema.label,
         overview=overview(study.model),
-        sections=sections(study),
+        sections=sections(study, external),
         version=own_version(),
         today=date.today().isoformat(),
         plotly_js=get_plotlyjs(),

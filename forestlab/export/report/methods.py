@@ -6,12 +6,20 @@ from collections.abc import Iterator
 import numpy as np
 
 from forestlab import wording
-from forestlab.analysis.chance import chance
+from forestlab.analysis.chance import Chance
+from forestlab.analysis.comparison import Comparison
+from forestlab.analysis.crossval import Design
+from forestlab.analysis.external import External
+from forestlab.analysis.leave_one_out import LeaveOneOut
+from forestlab.analysis.overview import feature_kinds
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
+from forestlab.analysis.tuned import Tuned
 from forestlab.analysis.tuning import known_tuning
 from forestlab.data import BY_HAND, Table
 from forestlab.data.messages import quoted, quoted_list
+from forestlab.export.checks import Check, further_checks
 from forestlab.export.versions import own_version
+from forestlab.forest.settings import Settings
 from forestlab.study import Study
 
 TRIPOD = (
@@ -22,8 +30,9 @@ TRIPOD = (
 _MOST_NAMED = 40
 
 
-def methods_paragraph(study: Study) -> str:
-    parts = (_patients(study.table), _columns(study.table), _forest(study), _assessment(study))
+def methods_paragraph(study: Study, external: External | None = None) -> str:
+    parts = [_patients(study.table), _columns(study.table), _forest(study), _assessment(study)]
+    parts += [map(_check, further_checks(study).values()), _external(external)]
     return " ".join(sentence for part in parts for sentence in part)
 
 
@@ -52,10 +61,8 @@ def _patients(table: Table) -> Iterator[str]:
 
 
 def _columns(table: Table) -> Iterator[str]:
-    categories = int(np.count_nonzero(table.schema.level_counts))
-    kinds = {"numeric": len(table.schema.features) - categories, "categorical": categories}
-    counts = wording.listing([f"{count:,} {kind}" for kind, count in kinds.items() if count])
-    yield f"The model used {counts} feature{'s' * (len(table.schema.features) > 1)}."
+    schema = table.schema
+    yield f"The model used {feature_kinds(schema)} feature{'s' * (len(schema.features) > 1)}."
     if by_hand := left_out(table).get(BY_HAND):
         yield f"We left out by hand {quoted_list(by_hand, _MOST_NAMED)}."
     else:
@@ -65,7 +72,7 @@ def _columns(table: Table) -> Iterator[str]:
             f"Missing values ({wording.percent(missing)} of the cells) were not imputed: each "
             "split learned which way to send them."
         )
-    if categories:
+    if schema.level_counts.any():
         yield "Each tree ordered a category's levels by outcome, from its own sample alone."
 
 
@@ -121,22 +128,52 @@ def _assessment(study: Study) -> Iterator[str]:
         f"McNeil's variance){unit} widened for the forest's instability."
     )
     yield "Features were ranked by out-of-bag permutation importance."
-    if shuffled := study.peek(chance):
-        yield (
-            f"We compared the out-of-bag AUC with that of {len(shuffled.shuffled):,} forests of "
-            f"{wording.count(shuffled.n_trees, 'tree')} grown after shuffling the outcome among "
-            "the patients."
-        )
+
+
+def _check(result: Check) -> str:
+    match result:
+        case Comparison():
+            return (
+                "We compared the forest with bagging, logistic regression, a support vector "
+                f"machine and one pruned tree by {_design(result.design)}."
+            )
+        case Tuned():
+            return (
+                "We repeated a search over the features per split and alpha inside each fold of "
+                f"{_design(result.design)}."
+            )
+        case LeaveOneOut():
+            return "We also estimated accuracy by leaving out one patient at a time."
+        case Chance():
+            return (
+                f"We compared the out-of-bag AUC with that of {len(result.shuffled):,} forests of "
+                f"{wording.count(result.n_trees, 'tree')} grown after shuffling the outcome among "
+                "the patients."
+            )
+
+
+def _design(design: Design) -> str:
+    details = [f"{design.repeats} repeats"] * (design.repeats > 1)
+    if design.is_sample:
+        details.append(f"a sample of {wording.count(design.patients, 'patient')}")
+    if design.fewer_trees:
+        details.append(f"{design.fewer_trees:,} trees")
+    text = f"stratified {design.folds}-fold cross-validation by patient"
+    return f"{text} ({', '.join(details)})" if details else text
+
+
+def _external(result: External | None) -> Iterator[str]:
+    if result:
+        cohort = result.performance.scores.cohort
+        yield f"The forest, unchanged, was then tested on an external table of {cohort}."
 
 
 def _tuning(study: Study) -> Iterator[str]:
     searched = known_tuning(study.model)
-    defaults = type(study.settings)(study.settings.n_estimators)
-    defaults = defaults.changed(random_state=study.settings.random_state)
-    default_features = defaults.features_per_split(len(study.schema.features))
-    is_default = study.features_per_split == default_features and defaults == (
-        study.settings.changed(max_features=defaults.max_features)
-    )
+    settings, n_features = study.settings, len(study.schema.features)
+    default = Settings(random_state=settings.random_state).growth(n_features)
+    is_default = settings.growth(n_features) == default and not settings.ccp_alpha
+    is_default &= settings.voting == default.voting
     if searched and searched.suggests(study.model):
         yield (
             "The number of features per split and alpha came from a grid search on the "

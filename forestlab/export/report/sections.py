@@ -2,16 +2,21 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import partial
 
 from forestlab import wording
 from forestlab.analysis.boundary import boundary
 from forestlab.analysis.chance import chance
+from forestlab.analysis.external import External
+from forestlab.analysis.leave_one_out import LeaveOneOut
 from forestlab.analysis.model import Model
 from forestlab.analysis.overview import role_lines, setting_lines
+from forestlab.analysis.performance import Performance
 from forestlab.analysis.tree_view import tree_view, typical_tree
 from forestlab.data import audit, table_one
 from forestlab.data.messages import quoted_list
 from forestlab.errors import InputError
+from forestlab.export.checks import TITLES, Check, further_checks
 from forestlab.export.privacy import identifying_features, with_rare_levels_hidden
 from forestlab.export.report.blocks import (
     WIDTH,
@@ -40,26 +45,26 @@ _TREE_TIPS = 7
 _SQUARE = WIDTH // 2 - 6
 
 
-def sections(study: Study) -> list[Section]:
+def sections(study: Study, external: External | None) -> list[Section]:
     """A part that does not apply to this table says why."""
     parts: dict[str, Callable[[Study], Blocks]] = {
-        "How good is it?": _performance,
+        TITLES["performance"]: _out_of_bag,
+        **({TITLES["external"]: lambda _: _performance(external)} if external else {}),
         "What might mislead?": _audit,
-        "Methods": _methods,
+        "Methods": partial(_methods, external=external),
         "The data": _data,
         "Table 1": _table_one,
         "Settings and out-of-bag error": _settings,
         "Which features matter?": _importance,
-        "A typical tree": _tree,
         "Where does the answer change?": _boundary,
-        "Could it be chance?": _chance,
+        "A typical tree": _tree,
+        **{TITLES[name]: partial(_check, result) for name, result in further_checks(study).items()},
         "Software": _software,
     }
-    found = (
+    return [
         Section(title, list(_explained(part(study))))
         for title, part in track(parts.items(), "Writing the report", len(parts))
-    )
-    return [section for section in found if section.blocks]
+    ]
 
 
 def _explained(blocks: Blocks) -> Blocks:
@@ -69,14 +74,18 @@ def _explained(blocks: Blocks) -> Blocks:
         yield Text(f"Not shown. {error}", "small")
 
 
-def _performance(study: Study) -> Blocks:
-    result = study.performance()
+def _out_of_bag(study: Study) -> Blocks:
+    yield from _performance(study.performance())
+
+
+def _performance(tested: Performance | External) -> Blocks:
+    result = tested.performance if isinstance(tested, External) else tested
     scores = result.scores
-    yield Text(result.sentence, "lead")
-    threshold = f"; {scores.threshold_text(study.threshold)}" if scores.is_binary else ""
+    yield Text(tested.sentence, "lead")
+    threshold = f"; {scores.threshold_text(result.threshold)}" if scores.is_binary else ""
     yield Grid(result.to_text_frame(), f"{scores.origin}{threshold}. {' '.join(result.notes)}")
     if not scores.is_binary:
-        yield Grid(result.to_class_frame(), "Out-of-bag, each class against the rest.")
+        yield Grid(result.to_class_frame(), f"{scores.origin}; each class against the rest.")
     width = _SQUARE if scores.is_binary else WIDTH
     yield Picture(plot(result.roc()), "ROC curve.", width, _SQUARE)
     calibration = result.calibration()
@@ -88,8 +97,8 @@ def _audit(study: Study) -> Blocks:
     yield Bullets(findings) if findings else Text("The audit of the table found nothing to report.")
 
 
-def _methods(study: Study) -> Blocks:
-    yield Text(methods_paragraph(study), "quote")
+def _methods(study: Study, external: External | None) -> Blocks:
+    yield Text(methods_paragraph(study, external), "quote")
     yield Text(TRIPOD, "small")
 
 
@@ -168,8 +177,10 @@ def _shareable(study: Study) -> Model:
     return with_rare_levels_hidden(study.model)
 
 
-def _chance(study: Study) -> Blocks:
-    if result := study.peek(chance):
+def _check(result: Check, _study: Study) -> Blocks:
+    if isinstance(result, LeaveOneOut):
+        yield Text(result.sentence)
+    else:
         yield Picture(plot(result), result.sentence, height=300)
 
 
