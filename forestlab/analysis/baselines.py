@@ -1,7 +1,5 @@
 """The methods that the forest is compared with. Each sees only a fold's training rows."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -46,8 +44,7 @@ def logistic_and_svm(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
     from sklearn.linear_model import LogisticRegression
     from sklearn.svm import SVC
 
-    table, encoder = model.table, _encoder(model.schema.level_counts)
-    train, test = encoder.fit_transform(table.X[fold.train]), encoder.transform(table.X[fold.test])
+    table, (train, test) = model.table, _prepared(model, fold)
     y, weights = table.y[fold.train], "balanced" if model.settings.balance_classes else None
     logistic = LogisticRegression(max_iter=1000, class_weight=weights).fit(train, y)
     distances = SVC(class_weight=weights).fit(train, y).decision_function(test)
@@ -58,8 +55,11 @@ def logistic_and_svm(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
     return list(scores)
 
 
-def _encoder(level_counts: NDArray[np.int64]) -> Any:
-    from sklearn.compose import make_column_transformer
+def _prepared(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
+    """The training and the test rows as plain numbers, by rules learned from the training rows.
+
+    A ColumnTransformer would spend most of a second a fold on a wide table's column names.
+    """
     from sklearn.impute import SimpleImputer
     from sklearn.pipeline import make_pipeline
     from sklearn.preprocessing import OneHotEncoder, StandardScaler
@@ -68,6 +68,16 @@ def _encoder(level_counts: NDArray[np.int64]) -> Any:
     levels = OneHotEncoder(
         handle_unknown="ignore", max_categories=_MOST_LEVELS, sparse_output=False
     )
-    return make_column_transformer(
-        (make_pipeline(filled, StandardScaler()), level_counts == 0), (levels, level_counts > 0)
-    )
+    X, is_number = model.table.X, model.schema.level_counts == 0
+    fitted = [
+        (encoder.fit(X[np.ix_(fold.train, columns)]), columns)
+        for encoder, columns in (
+            (make_pipeline(filled, StandardScaler()), is_number),
+            (levels, ~is_number),
+        )
+        if columns.any()
+    ]
+    return [
+        np.hstack([encoder.transform(X[np.ix_(rows, columns)]) for encoder, columns in fitted])
+        for rows in fold
+    ]

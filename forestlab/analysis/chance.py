@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis import effort
+from forestlab.analysis.folds import some_patients
 from forestlab.analysis.importance import permutation_importance
 from forestlab.analysis.intervals import json_number
 from forestlab.analysis.model import Model
@@ -24,6 +25,7 @@ SHUFFLES = 200
 LEVEL = 0.05
 _FEWEST_SHUFFLES = 39  # the smallest p is then 0.025
 _FEATURES_LISTED = 10
+_MOST_ROWS = 10_000
 _BUDGET = 2e10
 
 
@@ -36,6 +38,7 @@ class Chance:
     shuffled_top: NDArray[np.float64]  # each shuffle's highest importance
     n_trees: int  # in the real forest and each shuffled one
     fewer_trees: bool  # than the settings ask for, on a large table
+    sampled_patients: int | None  # where only some of a large table took part
 
     @property
     def as_good(self) -> int:
@@ -67,7 +70,10 @@ class Chance:
         features = "No single feature's importance beats the shuffles."
         if found := self.above_noise:
             features = f"Importance beats the shuffles for {wording.listing(found)}."
-        cut = f" Each forest had {self.n_trees:,} trees, to save time." if self.fewer_trees else ""
+        cuts = [f"{self.n_trees:,} trees"] if self.fewer_trees else []
+        if self.sampled_patients:
+            cuts.append(f"a sample of {self.sampled_patients:,} patients")
+        cut = f" To save time, each forest had {wording.listing(cuts)}." if cuts else ""
         return (
             f"{verdict}: {self.as_good or 'none'} of "
             f"{wording.count(len(self.shuffled), 'shuffle')} of the outcome reached the real OOB "
@@ -102,43 +108,55 @@ class Chance:
             "p_value": self.p_value,
             "shuffles": len(self.shuffled),
             "trees": self.n_trees,
+            "sampled_patients": self.sampled_patients,
             "above_noise": self.above_noise,
         }
 
 
 def chance(model: Model, shuffles: int | None = None) -> Chance:
-    """By default 200 shuffles, and on a large table fewer."""
-    real, settings = model.training(), model.settings
-    steps = _steps_per_tree(model)
+    """By default 200 shuffles. A large table gets fewer, of fewer trees, on a sample of patients."""
+    real = _sample(model)
+    steps = _steps_per_tree(model, real)
     if shuffles is None:
-        affordable = _BUDGET / (steps * settings.n_estimators)
+        affordable = _BUDGET / (steps * model.settings.n_estimators)
         shuffles = int(np.clip(affordable, _FEWEST_SHUFFLES, SHUFFLES))
     if isinstance(shuffles, bool) or not isinstance(shuffles, int) or shuffles < 1:
         raise InputError(f"The number of shuffles must be 1 or more, not {shuffles!r}.")
-    n_trees = effort.affordable_trees(settings.n_estimators, steps * _FEWEST_SHUFFLES / 2)
-    model = model.with_settings(n_estimators=n_trees)
-    area = auc(real.y, model.forest.oob.proba)
+    n_trees = effort.affordable_trees(model.settings.n_estimators, steps * _FEWEST_SHUFFLES / 2)
+    settings, shuffler = model.settings.changed(n_estimators=n_trees), Shuffler(real.y, real.groups)
+
+    def refit(y: NDArray[Any], n_jobs: int) -> tuple[float, NDArray[np.float64]]:
+        training = Training.of(real.columns, y, real.n_classes, real.groups)
+        forest = Forest.grow(training, settings, n_jobs)
+        return auc(y, forest.oob.proba), permutation_importance(forest)
+
+    def shuffle(index: int) -> tuple[float, float]:
+        y = shuffler.draw(np.random.default_rng([settings.random_state, index]))
+        area, importance = refit(y, n_jobs=1)
+        return area, importance.max()
+
+    area, importance = refit(real.y, n_jobs=-1)
     if math.isnan(area):
         raise InputError("Shuffling needs an OOB AUC, and so two classes with two patients each.")
-    shuffler = Shuffler(real.y, real.groups)
-
-    def refit(index: int) -> tuple[float, float]:
-        y = shuffler.draw(np.random.default_rng([settings.random_state, index]))
-        training = Training.of(real.columns, y, real.n_classes, real.groups)
-        forest = Forest.grow(training, model.settings, n_jobs=1)
-        return auc(y, forest.oob.proba), permutation_importance(forest).max()
-
-    areas, tops = np.array(map_on_threads(refit, range(shuffles), "Shuffling outcomes")).T
-    names, importance = tuple(model.schema.feature_names), permutation_importance(model.forest)
-    return Chance(area, areas, names, importance, tops, n_trees, n_trees < settings.n_estimators)
+    areas, tops = np.array(map_on_threads(shuffle, range(shuffles), "Shuffling outcomes")).T
+    sampled = len(real.strata) if len(real.y) < model.table.n_rows else None
+    names, fewer_trees = tuple(model.schema.feature_names), settings != model.settings
+    return Chance(area, areas, names, importance, tops, n_trees, fewer_trees, sampled)
 
 
 def chance_steps(model: Model) -> float:
-    return SHUFFLES * model.settings.n_estimators * _steps_per_tree(model)
+    return SHUFFLES * model.settings.n_estimators * _steps_per_tree(model, model.training())
 
 
-def _steps_per_tree(model: Model) -> float:
-    return effort.tree_steps(model.training(), [model.features_per_split], views=4)
+def _steps_per_tree(model: Model, training: Training) -> float:
+    return effort.tree_steps(training, [model.features_per_split], views=4)
+
+
+def _sample(model: Model) -> Training:
+    table, seed = model.table, model.settings.random_state
+    if table.n_rows <= _MOST_ROWS:
+        return model.training()
+    return model.training(some_patients(table.y, table.groups, _MOST_ROWS / table.n_rows, seed))
 
 
 class Shuffler:

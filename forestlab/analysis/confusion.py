@@ -37,7 +37,7 @@ def confusion(scores: Scores, threshold: float) -> Confusion:
     return Confusion(
         schema=scores.schema,
         confusion=np.bincount(scores.y * size + called, minlength=size**2).reshape(size, size),
-        class_patients=np.bincount(np.unique(scores.groups * size + scores.y) % size, None, size),
+        class_patients=scores.class_patients,
         unscored_rows=0,
         unscorable_classes=(),
         auc=math.nan,

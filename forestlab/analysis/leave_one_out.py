@@ -10,9 +10,9 @@ from forestlab import wording
 from forestlab.analysis import effort
 from forestlab.analysis.crossval import held_out
 from forestlab.analysis.folds import Fold
-from forestlab.analysis.intervals import Estimate, json_number, share
+from forestlab.analysis.intervals import Estimate, share
 from forestlab.analysis.model import Model
-from forestlab.analysis.stability import instability
+from forestlab.analysis.scores import oob_scores
 from forestlab.errors import InputError
 from forestlab.forest.threads import map_on_threads
 
@@ -41,14 +41,12 @@ class LeaveOneOut:
         return frame.rename(columns={"value": "accuracy"})
 
     def to_dict(self) -> dict[str, Any]:
-        return {"accuracy": self.accuracy.to_dict(), "oob_accuracy": json_number(self.oob_accuracy)}
+        return {"accuracy": self.accuracy.to_dict(), "oob_accuracy": self.oob_accuracy}
 
 
 def leave_one_out(model: Model) -> LeaveOneOut:
     """Each refit keeps the whole table's class weights, or the left-out class would always lose."""
-    table = model.table
-    if table.n_patients < 2:
-        raise InputError("Leaving a patient out needs at least two patients.")
+    table, scores = model.table, model.run(oob_scores, False)
     if not can_leave_one_out(model):
         raise InputError(
             f"Leaving one patient out would take {table.n_patients:,} large refits, so it is not "
@@ -62,7 +60,7 @@ def leave_one_out(model: Model) -> LeaveOneOut:
         right[is_out] = held_out(model, fold, model.settings).argmax(axis=1) == table.y[is_out]
 
     map_on_threads(score, range(table.n_patients), "Leaving out each patient")
-    accuracy = share(right, table.groups, model.run(instability))
+    accuracy = share(right, table.groups, scores.instability)
     return LeaveOneOut(accuracy, 1 - model.forest.oob.error, table.n_patients)
 
 

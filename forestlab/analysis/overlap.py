@@ -7,19 +7,21 @@ from numpy.typing import NDArray
 from forestlab.data import NewRows, Schema, Table, id_key
 
 _OFTEN = 0.05  # of training rows match another patient's
-_BY_LUCK = 0.005  # of them still do with each column shuffled, unlike true duplicates
+_BY_LUCK = 0.1  # as many must still do with each column shuffled, which true duplicates do not
 _BEYOND_LUCK = 0.3  # more matches than that, as a share of the new rows, are copies after all
 
 
 def copied_rows(table: Table, X: NDArray[np.float64]) -> tuple[NDArray[np.bool_], bool]:
     """Which new rows equal a training row, and whether coarse features are enough to explain it."""
-    known = _row_keys(table.X)
-    matches = np.isin(_row_keys(X), known) & ~np.isnan(X).all(axis=1)
+    known, keys = _row_keys(table.X), _row_keys(X)
+    if np.array_equal(np.sort(known), np.sort(keys)):  # the same table, however coarse
+        return np.ones(len(X), bool), False
+    matches = np.isin(keys, known) & ~np.isnan(X).all(axis=1)
     usual = _shared(known, table.groups) if matches.any() else 0
     if usual < _OFTEN or matches.mean() > usual + _BEYOND_LUCK:
         return matches, False
     shuffled = np.random.default_rng(0).permuted(table.X, axis=0)
-    return matches, _shared(_row_keys(shuffled), table.groups) >= _BY_LUCK
+    return matches, _shared(_row_keys(shuffled), table.groups) >= _BY_LUCK * usual
 
 
 def rows_with_known_ids(table: Table, rows: NewRows) -> NDArray[np.bool_]:

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
@@ -42,6 +43,12 @@ class Scores:
     @cached_property
     def patients(self) -> int:
         return int(np.count_nonzero(np.bincount(self.groups)))
+
+    @cached_property
+    def class_patients(self) -> NDArray[np.int64]:
+        """Patients with a row of each class."""
+        size = len(self.schema.classes)
+        return np.bincount(pd.unique(self.groups * size + self.y) % size, minlength=size)
 
     @property
     def noun(self) -> str:

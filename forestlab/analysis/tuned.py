@@ -33,13 +33,14 @@ class Tuned:
 
     @property
     def sentence(self) -> str:
-        promised, default = _mean(self.promised_auc), self.default_auc.mean()
-        return (
+        text = (
             "With the whole search repeated inside each fold, the AUC on unseen patients is "
-            f"{self.auc.text(lead='95% interval ')}. The search itself promised "
-            f"{wording.number(promised)}, and with no tuning the forest gets "
-            f"{wording.number(default)}."
+            f"{self.auc.text(lead='95% interval ')}; with no tuning it is "
+            f"{wording.number(self.default_auc.mean())}."
         )
+        if np.isnan(promised := _mean(self.promised_auc)):
+            return text
+        return f"{text} The search itself promised {wording.number(promised)}."
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(
