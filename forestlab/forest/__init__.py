@@ -20,5 +20,6 @@ def warm_up() -> None:
     training = Training.of(code_columns([[0], [1]], [0]), [0, 1], n_classes=2)
     forest = Forest.grow(training, Settings(n_estimators=1))
     _ = forest.oob, forest.leaf_counts, forest.permutation_losses()
-    forest.predict_proba(training.X)
+    forest.predict_proba([[0], [1]])
+    forest.predict_proba([[0], [1], [0]])  # no sweep, so this takes the other path
     forest.leaves(training.X)

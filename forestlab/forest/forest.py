@@ -14,6 +14,7 @@ from forestlab.forest.grove import Grove
 from forestlab.forest.kernels.descent import Walkers, new_walkers
 from forestlab.forest.kernels.importance import new_shuffles, permutation_losses, sum_gains
 from forestlab.forest.kernels.routes import View, new_view
+from forestlab.forest.kernels.sweeps import find_sweeps, sum_sweep_votes
 from forestlab.forest.kernels.voting import find_leaves, sum_oob_votes, sum_votes
 from forestlab.forest.settings import Settings
 from forestlab.forest.threads import batches, map_on_threads
@@ -22,6 +23,7 @@ from forestlab.forest.tree import Tree
 
 R = TypeVar("R")
 
+_SWEEP_ROWS_A_STEP = 8  # a sweep shorter than this times the depth goes quicker row by row
 _BLOCK_ROWS = 1024  # a block of rows and one tree stay in the processor's cache together
 
 
@@ -86,9 +88,15 @@ class Forest:
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
         values, view = self._checked(X), self._view
         sums = np.zeros((len(values), self.trees.n_classes))
+        is_category = np.diff(self.trees.level_starts) > 0
 
         def vote(block: slice) -> None:
-            sum_votes(view, values[block], sums[block], _walkers(values[block]))
+            rows, ways = values[block], np.empty(len(is_category), np.uint32)
+            ends = np.empty(int(len(rows) / (_SWEEP_ROWS_A_STEP * self._depth)) + 1, np.uint32)
+            if count := find_sweeps(rows, is_category, ends, ways):
+                sum_sweep_votes(view, rows, ends[:count], sums[block])
+            else:
+                sum_votes(view, rows, sums[block], _walkers(rows))
 
         self._by_block(vote, len(values), self.n_trees, "Predicting")
         sums /= self.n_trees

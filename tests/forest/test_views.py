@@ -130,3 +130,20 @@ def test_mean_permutation_importance_agrees_with_numpy():
         expected[index] = kept[5] - kept[:5]
     np.testing.assert_allclose(forest.permutation_losses().mean(0), expected.mean(0), atol=0.01)
     assert expected.mean(axis=0).max() > 0.05  # well above the tolerance
+
+
+@pytest.mark.parametrize("alpha", [0, 0.02])
+@pytest.mark.parametrize("twist", ["none", "gap", "turn", "level"])
+def test_a_grid_gets_the_votes_that_its_rows_get_one_by_one(alpha, twist):
+    forest = grow(n_estimators=20, ccp_alpha=alpha)
+    across, up = (axis.ravel() for axis in np.meshgrid(np.linspace(-3, 5, 300), np.arange(-2, 4)))
+    grid = np.column_stack([across, up - across / 4, across * np.nan, up % 6, up * 0])
+    if twist == "gap":
+        grid[100:140, 0] = np.nan
+    if twist == "turn":
+        grid[:, 1] = np.abs(across - 1)
+    if twist == "level":
+        grid[:, 3] = np.arange(len(grid)) // 140 % 6
+    leaves = forest.leaves(grid)
+    expected = np.mean([forest.tree(index).votes[leaves[:, index]] for index in range(20)], axis=0)
+    np.testing.assert_array_equal(forest.predict_proba(grid), expected)

@@ -19,7 +19,7 @@ def _descend_all(tree: Tree, X: Block, walkers: Walkers) -> None:
 
 
 @inlined
-def _add_vote(tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32) -> None:
+def add_vote(tree: Tree, leaf: np.uint32, sums: Sums, row: np.uint32) -> None:
     sole = tree.routes[leaf].sole_class
     if sole != MIXED:
         sums[row, sole] += 1.0
@@ -58,7 +58,7 @@ def sum_votes(view: View, X: Block, sums: Sums, walkers: Walkers) -> None:
         tree = tree_of(view, index)
         _descend_all(tree, X, walkers)
         for row in range(len(X)):
-            _add_vote(tree, walkers.leaves[row], sums, np.uint32(row))
+            add_vote(tree, walkers.leaves[row], sums, np.uint32(row))
 
 
 @inlined
@@ -125,7 +125,7 @@ def sum_oob_votes(
         for i in range(size):
             row = unseen[i]
             leaf, before, is_first = walkers.leaves[row], leaders[row], voters[row] == 0
-            _add_vote(tree, leaf, sums, row)
+            add_vote(tree, leaf, sums, row)
             voters[row] += 1
             leaders[row] = after = _new_leader(tree, leaf, sums, row, before)
             if is_first or after != before:
