@@ -21,7 +21,9 @@ name = "this new patient" if case.row is None else state.row_labels()[case.row]
 with verdict:
     answer("Type a value to get an answer." if is_blank else result.verdict(name, study.threshold))
 
-with st.container(horizontal=True, gap="medium", key="patient-panels"):
+# On a narrow screen the tabs drop below the trees.
+st.html("<style>div:has(> .st-key-patient-detail) { min-width: min(100%, 32rem); }</style>")
+with st.container(horizontal=True, gap="medium"):
     summary, detail = st.container(width=280), st.container(key="patient-detail")
 label = result.telling_label
 with summary:

@@ -38,7 +38,10 @@ class Neighbours:
             f"{counts[label]} “{self.schema.classes[label]}”"
             for label in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         ]
-        return f"Of the patients that the trees treat most like this one: {wording.listing(parts)}."
+        return (
+            f"Outcomes of the {wording.count(len(self.rows), 'patient')} that the trees treat most "
+            f"like this one: {wording.listing(parts)}."
+        )
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(

@@ -52,7 +52,8 @@ class Response:
 def response(model: Model, case: Case, feature: int, label: int | None = None) -> Response:
     described, values = model.schema.features[feature], case.values(model)
     label, recorded = label_or_positive(model.schema, label), Case(case.row).values(model)[feature]
-    grid = _grid(described, np.array([values[feature], recorded]))
+    is_whole = model.has_rows and not np.any(model.table.X[:, feature] % 1 > 0)
+    grid = _grid(described, np.array([values[feature], recorded]), is_whole)
     X = np.tile(values.astype(np.float32), (len(grid) + 1, 1))
     X[:-1, feature] = grid
     answers = tree_votes(model.forest, X, case.voters(model), label).mean(axis=1)
@@ -95,7 +96,7 @@ def cautions(model: Model, case: Case) -> list[str]:
     return notes
 
 
-def _grid(feature: Feature, own: NDArray[np.float64]) -> NDArray[np.float64]:
+def _grid(feature: Feature, own: NDArray[np.float64], is_whole: bool) -> NDArray[np.float64]:
     """Round values across the training range, and the patient's own."""
     own = own[~np.isnan(own)]
     if feature.levels:
@@ -106,4 +107,4 @@ def _grid(feature: Feature, own: NDArray[np.float64]) -> NDArray[np.float64]:
     if span := feature.high - feature.low:
         decimals = 2 - int(np.floor(np.log10(span)))
         steps[1:-1] = [round(step, decimals) for step in steps[1:-1].tolist()]
-    return np.union1d(steps, own)
+    return np.union1d(steps.round() if is_whole else steps, own)

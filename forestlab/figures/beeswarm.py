@@ -24,14 +24,16 @@ def beeswarm_figure(swarm: Beeswarm, names: Sequence[str] | None = None) -> go.F
     features = [swarm.schema.features[index] for index in swarm.features]
     points = 100 * swarm.contributions
     width = np.ptp(points) / _BINS or 1.0
+    room = width * (14 if any(feature.levels for feature in features) else 3)  # for levels' names
     traces = [_lane(swarm, lane, width, names) for lane in range(len(features))]
     outcome = theme.escape(theme.shorten(swarm.schema.classes[swarm.label]))
     return theme.figure(
-        traces,
+        [*traces, _level_names(swarm)],
         showlegend=False,
         xaxis={
             "title": {"text": f"Points added to the OOB probability of “{outcome}”"},
             "zeroline": True,
+            "range": [points.min() - room, points.max() + room],
         },
         yaxis={
             "tickvals": list(range(len(features))),
@@ -45,7 +47,7 @@ def beeswarm_figure(swarm: Beeswarm, names: Sequence[str] | None = None) -> go.F
             "cmax": 1,
             "colorbar": {
                 "title": {
-                    "text": "The feature's value (grey: a category or missing)",
+                    "text": "Its value (grey: level or missing)",
                     "side": "right",
                 },
                 "tickvals": [0.02, 0.98],
@@ -61,7 +63,7 @@ def _lane(swarm: Beeswarm, lane: int, width: float, names: Sequence[str] | None)
     feature = swarm.schema.features[swarm.features[lane]]
     values, points = swarm.values[:, lane], 100 * swarm.contributions[:, lane]
     ranks = pd.Series(values).rank()
-    shades = ((ranks - 0.5) / ranks.count()).to_numpy(np.float32)
+    shades = ((ranks - ranks.min()) / max(ranks.max() - ranks.min(), 1)).to_numpy(np.float32)
     who = [f"Row {row + 1}" if names is None else names[row] for row in swarm.rows]
     marker: dict[str, Any] = {"color": shades, "coloraxis": "coloraxis"}
     if feature.levels is not None:
@@ -79,6 +81,24 @@ def _lane(swarm: Beeswarm, lane: int, width: float, names: Sequence[str] | None)
         "hovertemplate": "%{text}<br>%{x:+.3r} points<extra></extra>",
         "marker": {"size": 5, "opacity": 0.85, **marker},
     }
+
+
+def _level_names(swarm: Beeswarm) -> dict[str, Any]:
+    """At the ends of a category's lane, the levels that push furthest each way."""
+    labels = []
+    for lane, index in enumerate(swarm.features):
+        feature, points = swarm.schema.features[index], 100 * swarm.contributions[:, lane]
+        if feature.levels is not None:
+            means = pd.Series(points).groupby(swarm.values[:, lane], dropna=False).mean()
+            for x, level, side in (
+                (points.min(), means.idxmin(), "middle left"),
+                (points.max(), means.idxmax(), "middle right"),
+            ):
+                name = theme.escape(theme.shorten(value_text(feature, float(level)), 20))
+                labels.append((x, lane, f"\u00a0\u00a0{name}\u00a0\u00a0", side))
+    x, y, text, sides = zip(*labels, strict=True) if labels else ((), (), (), ())
+    look = {"type": "scatter", "mode": "text", "hoverinfo": "skip", "cliponaxis": False}
+    return look | {"x": x, "y": y, "text": text, "textposition": sides, "textfont": {"size": 12}}
 
 
 def _spread(points: NDArray[np.float64], width: float) -> NDArray[np.float64]:

@@ -46,7 +46,7 @@ def explanation_figure(result: Explanation, height: int = theme.HEIGHT) -> go.Fi
     }
     outcome = theme.escape(theme.shorten(result.schema.classes[result.label], 24))
     kind = "OOB probability" if result.is_oob else "Probability"
-    room = max(0.17 * np.ptp(levels), 1)
+    room = max(0.24 * np.ptp(levels), 1)
     return theme.figure(
         [steps, bars, _ends(result, last)],
         height=height,

@@ -26,7 +26,7 @@ def response_figure(result: Response, height: int = theme.HEIGHT) -> go.Figure:
     xaxis: dict[str, Any] = {"title": {"text": theme.escape(theme.shorten(feature.name, 50))}}
     if feature.levels:
         curve = {"type": "bar", "marker": {"color": theme.translucent(color, 0.6)}, "width": 0.6}
-        levels = [theme.shorten(value_text(feature, value), 16) for value in result.grid]
+        levels = [theme.shorten(value_text(feature, value), 22) for value in result.grid]
         xaxis |= {"tickvals": x, "ticktext": list(map(theme.escape, levels)), "showgrid": False}
     curve |= {
         "x": x,

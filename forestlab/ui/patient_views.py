@@ -60,7 +60,8 @@ def answer_panel(study: Study, result: Votes) -> int:
             range(len(classes)),
             label,
             format_func=classes.__getitem__,
-            key=state.key(f"patient-class-{case.row}"),
+            # It follows a new patient's likeliest class, and holds still under a what-if.
+            key=state.key(f"patient-class-{case.row}-{label if case.row is None else None}"),
             label_visibility="collapsed",
         )
     delta = None

@@ -56,6 +56,11 @@ def test_the_response_is_the_unseen_trees_answer_with_one_value_changed(feature)
     assert result.probability == pytest.approx(study.run(votes, case).proba[1])
 
 
+def test_a_count_is_tried_at_whole_numbers_only():
+    X = np.random.default_rng(0).integers(0, 4, (60, 2))
+    assert list(study_of(X, X[:, 0] > 1).run(response, Case(0), 0).grid) == [0, 1, 2, 3]
+
+
 def test_a_value_past_the_training_range_is_marked():
     study = mixed_study()
     edge, past = (Case(None, ((2, study.table.X[:, 2].max() + gap),)) for gap in (0, 5))

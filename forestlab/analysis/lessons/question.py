@@ -18,7 +18,7 @@ from forestlab.forest.training import Training
 
 _STOPS = 36
 _MOST_DOTS = 600
-_MOST_CLASSES = 6
+_MOST_CLASSES = 3  # with more, one question shows little
 _FEWEST_VALUES = 10  # with fewer there is little to drag
 
 

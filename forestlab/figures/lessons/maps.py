@@ -107,7 +107,7 @@ def bagging_figure(lesson: BaggingLesson) -> go.Figure:
         for stop, draws in enumerate(lesson.draws)
     ]
     line, lefts = _true_line() | {"showlegend": False}, (0, 0.34, 0.68)
-    names = ("The newest tree and its bag", "All trees: averaged", "All trees: winner takes all")
+    names = ("The newest tree", "All, averaged", "All, by vote")
     return scrubber(
         moving,
         [*on(2, _true_line()), *on(3, line)],

@@ -8,7 +8,7 @@ from forestlab.analysis.questions import written
 from forestlab.figures import plot, theme
 from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
 
-_LEFT = [0, 0.66]
+_LEFT = [0, 0.6]
 
 
 @plot.register
@@ -32,7 +32,7 @@ def question_figure(lesson: QuestionLesson) -> go.Figure:
         annotations=[
             heading("The patients", 0),
             heading("Impurity removed", 0) | {"y": 0.3},
-            heading("The two groups", 0.73),
+            heading("The two groups", 0.65),
         ],
         xaxis=across | {"visible": False},
         yaxis={
@@ -49,7 +49,7 @@ def question_figure(lesson: QuestionLesson) -> go.Figure:
             "nticks": 3,
         },
         xaxis3={
-            "domain": [0.73, 1],
+            "domain": [0.65, 1],
             "anchor": "y3",
             "tickvals": [0, 1],
             "ticktext": ["Yes", "No"],
@@ -76,7 +76,7 @@ def _at(lesson: QuestionLesson, stop: int) -> list[Trace]:
     ]
     sizes = counts.sum(axis=1)
     notes = [
-        f"{size:,} {lesson.noun}{'' if size == 1 else 's'}<br><b>impurity {gini:.2f}</b>"
+        f"{size:,} {lesson.noun}{'' if size == 1 else 's'}<br>impurity <b>{gini:.2f}</b>"
         for size, gini in zip(sizes, lesson.impurity[stop], strict=True)
     ]
     return [

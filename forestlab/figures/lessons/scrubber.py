@@ -9,6 +9,7 @@ from forestlab.figures import theme
 
 Trace = dict[str, Any]
 
+MARGIN = {"l": 10, "r": 10, "t": 78, "b": 128}
 _HEIGHT = 530
 _LINE_CHARACTERS = 90
 _PLAY_MILLISECONDS = 9000  # for all the stops
@@ -48,7 +49,7 @@ def scrubber(
     ]
     shared = {
         "height": _HEIGHT,
-        "margin": {"l": 10, "r": 10, "t": 78, "b": 128},
+        "margin": MARGIN,
         "legend": _LEGEND,
         "dragmode": False,
         "modebar": {"remove": ["zoom", "pan", "resetscale"]},
@@ -137,6 +138,7 @@ def _play_button(n_stops: int) -> dict[str, Any]:
         "y": 0,
         "yanchor": "top",
         "pad": {"t": 86},
+        "bgcolor": theme.CLEAR,
         "bordercolor": theme.ACCENT,
         "font": {"color": theme.ACCENT},
     }

@@ -6,7 +6,7 @@ import plotly.graph_objects as go
 from forestlab import wording
 from forestlab.analysis.lessons.tally import TallyLesson
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, scrubber, words
+from forestlab.figures.lessons.scrubber import MARGIN, Trace, scrubber, words
 
 
 @plot.register
@@ -18,9 +18,10 @@ def tally_figure(lesson: TallyLesson) -> go.Figure:
         "added so far",
         lesson.stops,
         barmode="stack",
+        margin=MARGIN | {"r": 140},  # for the longest bar's note
         xaxis={
             "title": {"text": "Gini importance"},
-            "range": [0, 125],
+            "range": [0, 101],
             "tickvals": list(range(0, 101, 20)),
         },
         yaxis={

@@ -12,13 +12,14 @@ _ACROSS = 8
 _BLOCK = 3.4  # the height of one way's patients, in rows
 _EYE_GAP = 0.17
 _LEAK = "#d6274b"
+_LIFTS = (-0.028, 0.045, -0.028)  # from each curve's end to its name
 
 
 @plot.register
 def two_eyes_figure(lesson: TwoEyesLesson) -> go.Figure:
     counts = lesson.tree_counts
     series = (
-        ("new patients: the truth", lesson.new_error[0], theme.NEUTRAL, "dot"),
+        ("new patients", lesson.new_error[0], theme.NEUTRAL, "dot"),
         ("OOB, eyes together", lesson.oob_error[0], theme.ACCENT, "solid"),
         ("OOB, eyes apart", lesson.oob_error[1], _LEAK, "dash"),
     )
@@ -28,10 +29,7 @@ def two_eyes_figure(lesson: TwoEyesLesson) -> go.Figure:
     ]
     names = words(
         [counts[-1]] * 3,
-        [
-            errors[-1] + lift
-            for (_, errors, _, _), lift in zip(series, (-0.02, 0.04, -0.02), strict=True)
-        ],
+        [errors[-1] + lift for (_, errors, _, _), lift in zip(series, _LIFTS, strict=True)],
         [name for name, *_ in series],
         "middle left",
     )
