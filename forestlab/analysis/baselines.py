@@ -1,7 +1,17 @@
 """The methods that the forest is compared with. Each sees only a fold's training rows."""
 
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 from numpy.typing import NDArray
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+from sklearn.svm import SVC
+from threadpoolctl import threadpool_limits
 
 from forestlab.analysis.folds import Fold, folds_for_every_class, patient_folds
 from forestlab.analysis.model import Model
@@ -10,6 +20,14 @@ from forestlab.forest.settings import Settings
 
 _ALPHAS = 12
 _MOST_LEVELS = 50  # the rarest beyond these share one column
+
+
+@contextmanager
+def fitting() -> Iterator[None]:
+    """Around all the folds. They have a thread each already, which BLAS's own would only fight."""
+    with threadpool_limits(1, "blas"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The number of unique classes")  # many small classes
+        yield
 
 
 def commonest_class(model: Model, fold: Fold) -> NDArray[np.float64]:
@@ -41,8 +59,6 @@ def pruned_tree(model: Model, fold: Fold) -> NDArray[np.float64]:
 
 def logistic_and_svm(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
     """Each one's scores by class, at scikit-learn's default strengths."""
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.svm import SVC
 
     table, (train, test) = model.table, _prepared(model, fold)
     y, weights = table.y[fold.train], "balanced" if model.settings.balance_classes else None
@@ -56,14 +72,7 @@ def logistic_and_svm(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
 
 
 def _prepared(model: Model, fold: Fold) -> list[NDArray[np.float64]]:
-    """The training and the test rows as plain numbers, by rules learned from the training rows.
-
-    A ColumnTransformer would spend most of a second a fold on a wide table's column names.
-    """
-    from sklearn.impute import SimpleImputer
-    from sklearn.pipeline import make_pipeline
-    from sklearn.preprocessing import OneHotEncoder, StandardScaler
-
+    """Both parts of the fold as plain numbers, by rules learned from its training rows."""
     filled = SimpleImputer(add_indicator=True, keep_empty_features=True)
     levels = OneHotEncoder(
         handle_unknown="ignore", max_categories=_MOST_LEVELS, sparse_output=False

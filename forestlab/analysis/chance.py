@@ -114,7 +114,7 @@ class Chance:
 
 
 def chance(model: Model, shuffles: int | None = None) -> Chance:
-    """By default 200 shuffles. A large table gets fewer, of fewer trees, on a sample of patients."""
+    """By default 200 shuffles. A large table gets fewer, with fewer trees, on a sample."""
     real = _sample(model)
     steps = _steps_per_tree(model, real)
     if shuffles is None:

@@ -8,7 +8,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis import baselines, effort
+from forestlab.analysis import effort
 from forestlab.analysis.crossval import Design, held_out, margin, plan
 from forestlab.analysis.folds import Fold
 from forestlab.analysis.model import Model
@@ -83,6 +83,8 @@ class Comparison:
 
 def comparison(model: Model) -> Comparison:
     """Every method on the same folds."""
+    from forestlab.analysis import baselines  # it imports scikit-learn
+
     folds, y = plan(model, comparison_steps(model), _MOST_ROWS), model.table.y
 
     def score(fold: Fold) -> list[tuple[float, float]]:
@@ -96,7 +98,8 @@ def comparison(model: Model) -> Comparison:
         truth = y[fold.test]
         return [(auc(truth, each), np.mean(each.argmax(axis=1) == truth)) for each in answers]
 
-    scores = np.array(folds.run(score, "Comparing methods"))
+    with baselines.fitting():
+        scores = np.array(folds.run(score, "Comparing methods"))
     return Comparison(folds.design, scores[:, :, 0], scores[:, :, 1])
 
 

@@ -35,8 +35,8 @@ class Screened:
         if not self.shared_ids:
             return None
         return (
-            f"The training table also has the id of {wording.count(self.shared_ids, 'patient')} "
-            "here, with other values. Are they the same people?"
+            f"The two tables share the ids of {wording.count(self.shared_ids, 'patient')}, with "
+            "different values. Are they the same people?"
         )
 
 

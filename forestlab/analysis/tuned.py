@@ -19,6 +19,7 @@ from forestlab.analysis.tuning import search, search_steps
 from forestlab.forest.settings import Settings
 
 _MOST_ROWS = 10_000
+_TRIFLE = 0.01  # of AUC
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,9 @@ class Tuned:
         )
         if np.isnan(promised := _mean(self.promised_auc)):
             return text
-        return f"{text} The search itself promised {wording.number(promised)}."
+        excess = promised - self.auc.value
+        verdict = f"{excess:.2f} too much" if excess >= _TRIFLE else "which did not flatter it"
+        return f"{text} The search itself promised {wording.number(promised)}, {verdict}."
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame(

@@ -25,7 +25,7 @@ def subgroups_figure(result: Subgroups) -> go.Figure:
         axes[f"xaxis{number}"] = percent_axis(
             MEASURES[measure],
             range=[-0.05, 1.05],
-            domain=[(index + 0.06) * width, (index + 0.94) * width],
+            domain=[(index + 0.09) * width, (index + 0.91) * width],
             tickvals=[0, 0.5, 1],
             tickformat=".1f" if measure == "auc" else ".0%",
         )

@@ -20,31 +20,36 @@ def external_view(study: Study) -> None:
     if state.demo():
         st.info("This demo takes no uploads. Run Forest Lab on your own computer to try one.")
         return
+    results = st.container(gap="xsmall")  # once there are any, they push the uploader down
     side, main = st.columns([1, 2], gap="medium")
     with side:
         source = second_table(_UPLOAD, "Second table")
-    if source is None:
-        with main:
+    with main:
+        if source is None:
             columns = wording.listing([study.schema.label, *study.schema.feature_names])
             answer("The strongest test is on patients from another place or time.")
             note(f"Their table needs these columns, in any order: {columns}.")
-        return
-    screened = study.run(screen, source)
-    with main:
-        same_people = _ask(source, screened.question) if screened.question else False
-        if same_people is None:
             return
-        has_means = can_average(screened.table)
-        by_patient = has_means and wants_patient_means("external")
-        result = study.run(external, source, study.threshold, same_people, by_patient)
-        answer(result.sentence)
-        if result.notes:
-            st.warning(inert(" ".join(result.notes)))
+        question = study.run(screen, source).question
+        same_people = _ask(source, question) if question else False
+    if same_people is not None:
+        with results:
+            _results(study, source, same_people)
+
+
+def _results(study: Study, source: Source, same_people: bool) -> None:
+    table = study.run(screen, source).table
+    has_means = can_average(table)
+    by_patient = has_means and wants_patient_means("external")
+    result = study.run(external, source, study.threshold, same_people, by_patient)
+    answer(result.sentence)
+    if result.notes:
+        st.warning(inert(" ".join(result.notes)))
     performance_view(
         "external",
         result.performance,
-        screened.table,
-        lambda: subgroup_names(screened.table),
+        table,
+        lambda: subgroup_names(table),
         lambda: patient_switch("external") if has_means else None,
     )
 

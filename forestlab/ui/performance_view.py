@@ -18,6 +18,8 @@ from forestlab.ui.guards import explaining
 from forestlab.ui.text import inert, note
 
 HEIGHT = 410  # under the page's opening, its tabs and a row of controls
+_SHARES = (8, 5)
+_SHORT = {"ppv": "PPV", "npv": "NPV"}
 
 
 def show(result: Any, key: str, caption: str | None = None, height: int = HEIGHT) -> None:
@@ -44,12 +46,18 @@ def performance_view(
         "Subgroups": lambda: _subgroups(name, result, table, subgroup_columns()),
     }
     del views["By class" if result.scores.is_binary else "Decision"]
-    main, side = st.columns([8, 5], gap="medium")
+    if result.scores.is_binary:
+        main, side = st.columns(_SHARES, gap="medium")
+        view = _pick_figure(main, name, list(views))
+    else:  # above the columns, since the table of classes needs the whole width
+        view = _pick_figure(st, name, list(views))
+        if view == "By class":
+            controls()
+            views[view]()
+            note(f"{result.scores.origin}. Each class against the rest, with 95% intervals.")
+            return
+        main, side = st.columns(_SHARES, gap="medium")
     with main, explaining():
-        view = st.segmented_control(
-            "Figure", list(views), default="ROC", required=True, label_visibility="collapsed",
-            **state.kept(f"validation-{name}-figure"),
-        )  # fmt: skip
         views[view]()
     with side:
         controls()
@@ -84,6 +92,14 @@ def wants_patient_means(name: str) -> bool:
     return bool(state.page_state().get(f"validation-{name}-means"))
 
 
+def _pick_figure(place: Any, name: str, figures: list[str]) -> str:
+    view: str = place.segmented_control(
+        "Figure", figures, default=figures[0], required=True, label_visibility="collapsed",
+        **state.kept(f"validation-{name}-figure"),
+    )  # fmt: skip
+    return view
+
+
 def _with_sentence(result: Any, key: str, height: int = HEIGHT) -> None:
     show(result, key, result.sentence, height)
 
@@ -92,9 +108,9 @@ def _measures(result: Performance) -> None:
     """Markdown, for its tooltips; it holds none of the user's text."""
     lines = ["| Measure | Value | 95% interval |", "|:--|--:|--:|"]
     for name, (label, value, interval) in zip(MEASURES, result.to_text_frame().values, strict=True):
-        lines.append(
-            f'| <span title="{GLOSSARY[name]}">{label}</span> | **{value}** | {interval} |'
-        )
+        label, tip = label.replace(MEASURES[name], _SHORT.get(name, MEASURES[name])), GLOSSARY[name]
+        cells = f'<span title="{MEASURES[name]}. {tip}">{label}</span>', f"**{value}**", interval
+        lines.append(f"| {' | '.join(cells)} |")
     st.markdown("\n".join(lines), unsafe_allow_html=True)
     if result.scores.is_binary:
         note(result.confusion().origin, help=GLOSSARY["interval"])

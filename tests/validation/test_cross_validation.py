@@ -109,9 +109,11 @@ def test_a_few_features_carry_a_sparse_signal(simulated):
 
 
 def test_the_learning_curve_rises_until_the_task_is_learned(simulated):
-    hard, easy = (simulated(shift, trees=60).run(learning_curve) for shift in (0.8, 5))
-    assert hard.sizes == (12, 24, 46, 69, 91) and hard.auc[-1] > hard.auc[0] + 0.1
-    assert hard.sentence.startswith("More patients") and "little sign" in easy.sentence
+    hard = [simulated(0.8, seed, trees=60).run(learning_curve) for seed in range(3)]
+    assert hard[0].sizes == (12, 24, 46, 69, 91)
+    assert np.mean([curve.auc[-1] - curve.auc[0] for curve in hard]) > 0.1
+    assert all(curve.sentence.startswith("More patients") for curve in hard)
+    assert "little sign" in simulated(5, trees=60).run(learning_curve).sentence
 
 
 def test_a_share_of_the_patients_keeps_them_whole_and_every_class():

@@ -68,7 +68,7 @@ def test_a_forest_of_noise_is_unstable_and_one_of_signal_is_not(simulated):
     [Population(0), Population(0.8, eyes=2, patients=57), Population(0.8, positives=0.15)],
 )
 def test_intervals_cover_the_fitted_forests_performance(population):
-    """Of 100 tables, a true 95% covers fewer than 90 once in 87 times, and a true 82% mostly does."""
+    """Of 100 tables, a true 95% seldom covers fewer than 90, and a true 82% mostly does."""
     results = simulate(population, tables=100, seed=1, new_rows=1500, n_estimators=100)
     for measure in ("auc", "sensitivity", "specificity"):
         assert results[measure][0] >= 0.9
