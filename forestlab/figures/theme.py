@@ -23,8 +23,8 @@ POSITIVE = "#e0661a"
 NEGATIVE = "#2b83c6"
 HEIGHT = 460  # with a page's opening and one row of controls, this fits a 768-pixel screen
 
-# After Okabe and Ito's palette for colour-blind readers, with Paul Tol's muted one.
-_OTHER_CLASSES = (NEGATIVE, "#1fa67d", "#cc79a7", "#c9a800", "#6cc3ee", "#8a6fd1", "#8c8c8c")
+# After Okabe and Ito's palette for colour-blind readers, kept clear of the accent's teal.
+_OTHER_CLASSES = (NEGATIVE, "#cc79a7", "#c9a800", "#6cc3ee", "#3f8f3a", "#8a6fd1", "#8c8c8c")
 _SHAPES = (
     "circle", "square", "triangle-up", "cross", "triangle-down", "star", "pentagon", "hourglass",
     "triangle-left", "bowtie", "hexagram", "triangle-right", "star-square",
@@ -50,7 +50,7 @@ _TEMPLATE = {
         },
         "annotationdefaults": {"arrowcolor": NEUTRAL},
         "updatemenudefaults": {"bgcolor": "#f1f5f4", "bordercolor": NEUTRAL},
-        "colorway": [ACCENT, SECOND, NEUTRAL, *_OTHER_CLASSES[2:5]],
+        "colorway": [ACCENT, SECOND, NEUTRAL, *_OTHER_CLASSES[1:4]],
         "xaxis": _AXIS,
         "yaxis": _AXIS,
         "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": CLEAR},

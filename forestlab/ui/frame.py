@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import streamlit as st
 from streamlit.navigation.page import Page
 
-from forestlab.ui import link, state
+from forestlab.ui import link, privacy, state
 from forestlab.ui.guards import explaining, showing_progress
 from forestlab.ui.sidebar import draw_sidebar
 from forestlab.ui.style import apply_style
@@ -16,9 +16,10 @@ def run_page(page: Page, pages: Mapping[str, Page]) -> None:
         st.button("Log in to Forest Lab", on_click=st.login, type="primary")
         return
     link.follow_link()
+    privacy.forget_widgets(state.is_of_an_old_table)
     _follow_requests(pages)
     apply_style(page.title)
-    link.update_link(page.title)
+    link.update_link()
     with st.container(key="notice"):  # always there, so that the page below keeps its place
         link.show_notice()
     shown = state.current_study()

@@ -6,7 +6,6 @@ Of a visitor's own file the link says only that there was one, so that a reload 
 import json
 from collections.abc import Mapping
 from contextlib import suppress
-from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -36,9 +35,13 @@ _SETTINGS = {
 _NOTICE = "link-notice"
 _SAMPLES = {sample.key: sample for sample in SAMPLES}
 
-# st.query_params would add a step to the Back button for every move of a slider.
-_SET_ADDRESS = """export default ({ data }) =>
-    history.replaceState(history.state, "", location.pathname + (data.query && "?" + data.query))"""
+# Streamlit would add a step to the Back button for every change of the query, so every slider move.
+_SPARE_THE_BACK_BUTTON = """export default () => {
+    history.pushState = (state, title, url) => {
+        const samePage = new URL(url, location).pathname === location.pathname;
+        History.prototype[samePage ? "replaceState" : "pushState"].call(history, state, title, url);
+    };
+}"""
 
 
 def query_of(study: Study, sample: str | None) -> dict[str, str]:
@@ -99,14 +102,14 @@ def show_notice() -> None:
             st.button("Use the sample", on_click=notes.pop, args=(_NOTICE, None))
 
 
-def update_link(page: str) -> None:
+def update_link() -> None:
     lost = state.page_state().get(_NOTICE) == LOST_FILE
     query = query_of(state.current_study(), None if lost else state.current_sample())
     if state.presenting():
         query["presenting"] = "1"
-    set_address = st.components.v2.component("address", js=_SET_ADDRESS)
-    # Streamlit clears the query on a page switch; naming the page makes the script run again.
-    set_address(key="address", data={"query": urlencode(query), "page": page})
+    st.components.v2.component("address", js=_SPARE_THE_BACK_BUTTON)(key="address")
+    if query != st.query_params.to_dict():
+        st.query_params.from_dict(query)
 
 
 def _value(text: str) -> object:

@@ -3,6 +3,7 @@
 import gc
 import logging
 import traceback
+from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -13,6 +14,8 @@ from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 from streamlit import runtime
+from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.state import SessionState
 from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
 from forestlab.ui.mode import demo
@@ -95,5 +98,21 @@ def forget_departed_visitors() -> None:
         departed = sessions._session_storage._cache.expire()
     if departed:
         while departed:
-            departed.pop()[1].session.shutdown()
-        gc.collect()  # a session refers to itself
+            _empty(departed.pop()[1].session)
+        gc.collect()  # a page's script refers to itself
+
+
+def _empty(session: Any) -> None:
+    """Streamlit's loop holds on to the last session that it served, so letting go is not enough."""
+    session.shutdown()
+    session._session_state = SessionState()
+    session._fragment_storage.clear()
+
+
+def forget_widgets(is_old: Callable[[str], bool]) -> None:
+    """Streamlit keeps every widget's callback for a whole session, and with it an old table."""
+    context: Any = get_script_run_ctx()
+    widgets = context.session_state._state._new_widget_state
+    for widget in [*filter(is_old, widgets.widget_metadata)]:
+        del widgets.widget_metadata[widget]
+        widgets.states.pop(widget, None)

@@ -23,6 +23,7 @@ from forestlab.ui.text import inert, note
 # Close together where one more tree shows, far apart where it does not.
 TREE_STEPS = (*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 1001, 50))
 _MOST_FEATURE_STEPS = 64
+_LARGEST_IN_A_BROWSER = 2**53 - 1
 _VOTES = {"soft": "Average the probabilities", "hard": "Winner takes all"}
 
 
@@ -115,13 +116,17 @@ def _advanced(study: Study) -> None:
         bound = _bound(setting, getattr(settings, setting))
         return {"help": GLOSSARY[term], "disabled": not study.has_rows, **bound}
 
+    def whole_number(label: str, setting: str, **options: Any) -> None:
+        if (getattr(settings, setting) or 0) > _LARGEST_IN_A_BROWSER:
+            note(f"{label}: {getattr(settings, setting)}")
+        else:
+            st.number_input(label, **options, **shared(label.lower(), setting))
+
     st.radio("Vote", _VOTES, format_func=_VOTES.__getitem__, **shared("vote", "voting"))
-    st.number_input("Leaf size", min_value=1, **shared("leaf size", "min_samples_leaf"))
-    st.number_input(
-        "Depth", min_value=1, value=None, placeholder="No limit", **shared("depth", "max_depth")
-    )
+    whole_number("Leaf size", "min_samples_leaf", min_value=1)
+    whole_number("Depth", "max_depth", min_value=1, value=None, placeholder="No limit")
     st.checkbox("Balance the classes", **shared("class balance", "balance_classes"))
-    st.number_input("Seed", min_value=0, **shared("seed", "random_state"))
+    whole_number("Seed", "random_state", min_value=0)
 
 
 def _bound(setting: str, value: object) -> dict[str, Any]:

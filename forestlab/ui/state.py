@@ -3,6 +3,7 @@
 All of it lives in the visitor's own session. Each function also works in a widget's callback.
 """
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict
@@ -92,6 +93,11 @@ def change_threshold(threshold: float) -> None:
 def key(name: str) -> str:
     """A widget key that belongs to the current table. Start `name` with the page's."""
     return f"table{_desk().number}-{name}"
+
+
+def is_of_an_old_table(widget_id: str) -> bool:
+    found = re.search(r"table\d+-", widget_id)
+    return found is not None and found.group() != key("")
 
 
 def kept(name: str) -> Kept:

@@ -15,7 +15,7 @@ def asset(name: str) -> str:
 
 def apply_style(page_title: str) -> None:
     icon = asset("icon.svg")
-    st.set_page_config(f"{page_title} · Forest Lab", icon, layout="wide")
+    st.set_page_config(f"{page_title} · Forest Lab", icon, layout="wide", initial_sidebar_state=260)
     st.logo(asset("logo.svg"), size="large", icon_image=icon)
     sheets = ["style.css", "presenting.css"] if state.presenting() else ["style.css"]
     st.html(f"<style>{''.join(map(asset, sheets))}</style>")

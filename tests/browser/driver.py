@@ -137,9 +137,10 @@ class App:
 
     def go(self, name):
         """Follow the menu, keeping the table and settings."""
-        link = self.page.get_by_role("link", name=name.title(), exact=True).first
-        if not link.is_visible():
-            self.page.get_by_test_id("stTopNavSection").last.click()
+        menu = self.page.locator("[data-testid^=stTopNav][href]")
+        link = menu.filter(has_text=name.title(), visible=True).last
+        if not self.page.get_by_role("link", name=name.title(), exact=True).count():
+            self.page.get_by_test_id("stTopNavSection").filter(visible=True).first.click()
         link.click()
         return self.wait()
 

@@ -1,6 +1,7 @@
 """Nothing leaves the machine, reaches another visitor, touches the disk or outlives a visit."""
 
 import http.client
+import re
 import time
 from urllib.parse import urlsplit
 
@@ -31,16 +32,19 @@ def audit(event, args):
 
 sys.addaudithook(audit)
 
-def count_tables():
-    while True:
-        time.sleep(0.5)
-        if flag.exists():
-            kinds = [type(thing).__name__ for thing in gc.get_objects()]
-            print("HELD", sum(map(kinds.count, ["Table", "Source", "UploadedFileRec"])), flush=True)
+def count_uploads():
+    from pathlib import Path
 
-import pathlib
-flag = pathlib.Path(tempfile.gettempdir()).parent / "count"
-threading.Thread(target=count_tables, daemon=True).start()
+    while True:
+        time.sleep(0.3)
+        if Path("../count").exists():
+            gc.collect()
+            kinds = ("Table", "Source", "UploadedFileRec")
+            held = [thing for thing in gc.get_objects() if type(thing).__name__ in kinds]
+            print("HELD", sum("secret" in str(thing.name) for thing in held), flush=True)
+            del held
+
+threading.Thread(target=count_uploads, daemon=True).start()
 """
 
 
@@ -90,21 +94,28 @@ def test_an_upload_taken_through_every_page_leaves_no_trace(visit, watched, scra
     assert not [path for path in scratch.rglob("*") if path.is_file()]
 
 
-def test_a_table_is_freed_after_its_visitor_leaves(visit, watched, scratch):
+@pytest.mark.parametrize("ending", ["leaves", "opens a sample"])
+def test_an_upload_is_freed_when_its_visitor(ending, visit, watched, scratch):
     def wait_until(wanted):
+        start = len(watched.log())
         for _ in range(120):
-            counts = [line for line in watched.log().splitlines() if line.startswith("HELD")]
-            if counts and wanted(int(counts[-1].split()[1])):
+            counts = re.findall(r"HELD (\d+)\n", watched.log()[start:])
+            if counts and wanted(int(counts[-1])):
                 return True
             time.sleep(0.25)
         return False
 
-    app = visit(watched.url).open().upload(*private_table()).go("forest").go("importance")
+    app = visit(watched.url).open().upload(*private_table()).go("forest").go("data")
     (scratch.parent / "count").touch()
-    assert wait_until(lambda held: held > 0)
-    app.close()
-    assert wait_until(lambda held: held == 0), watched.log()[-100:]
-    (scratch.parent / "count").unlink()
+    try:
+        assert wait_until(lambda held: held > 0)
+        if ending == "leaves":
+            app.close()
+        else:
+            app.click("Penguins")
+        assert wait_until(lambda held: held == 0)
+    finally:
+        (scratch.parent / "count").unlink()
 
 
 def test_other_sites_are_refused_without_a_look_up(watched):

@@ -53,6 +53,11 @@ def test_values_between_the_steps_are_shown_and_kept(run_app):
     assert study_in(app).settings.ccp_alpha == 0.0123456789
 
 
+def test_a_seed_too_large_for_a_browser_is_kept(run_app):
+    app = run_app("forest", "penguins", random_state=2**63 - 1).run()
+    assert study_in(app).settings.random_state == 2**63 - 1
+
+
 def test_a_knob_with_one_step_is_disabled(run_app):
     table = table_of(x=np.arange(40.0) % 7, outcome=["a", "b"] * 20)
     app = run_app("forest", table, min_samples_leaf=40)
@@ -168,8 +173,15 @@ def test_a_random_walk_through_the_controls_meets_no_error(run_app, seed):
     rng = random.Random(seed)
     app = run_app("data", "optic_disc_simulated", n_estimators=20)
     for _ in range(40):
-        if rng.random() < 0.3:
+        move = rng.random()
+        if move < 0.3:
             app.switch_page(f"pages/{rng.choice(PAGES)}.py")
+        elif move < 0.4:
+            app.switch_page("pages/data.py").run().pills[0].set_value(rng.choice(SAMPLES).key)
+            knob(app.run(), "Trees").set_value(20)
+            if rng.random() < 0.5 and not app.run().sidebar.toggle[0].value:
+                features = app.multiselect[0]
+                features.select(rng.choice(features.options))
         else:
             knobs = list(app.sidebar.select_slider)
             others = [*app.selectbox, *app.toggle, *app.checkbox, *app.slider]
