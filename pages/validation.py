@@ -1,8 +1,8 @@
 """How far can the result be trusted?"""
 
-
 from forestlab.analysis.scores import can_average
 from forestlab.analysis.subgroups import subgroup_columns
+from forestlab.analysis.tuning import OPTIMISM, known_tuning
 from forestlab.ui import state, validation_checks
 from forestlab.ui.external_view import external_view
 from forestlab.ui.performance_view import (
@@ -33,8 +33,10 @@ if study.has_rows:
     opening(QUESTION)
     result = study.performance(by_patient=wants_patient_means("oob"))
     answer(result.sentence)
-    if result.notes:
-        note(" ".join(result.notes))
+    searched = known_tuning(study.model)
+    is_tuned = searched is not None and searched.suggests(study.model)
+    if notes := [*result.notes, *([OPTIMISM] if is_tuned else [])]:
+        note(" ".join(notes))
     views = {
         "How good is it?": how_good,
         "Other methods": lambda: validation_checks.other_methods(study),

@@ -15,6 +15,7 @@ from forestlab.analysis.scores import EXTERNAL, Scores
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data import NewRows, Source, Table, apply_schema
 from forestlab.errors import InputError
+from forestlab.forest.settings import Settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +77,7 @@ def external(
     Patients whose id is in the training table are left out if they are the `same_people`. Until
     that is answered they are scored, and the result's sentence asks.
     """
-    screened, scores = model.run(screen, source), model.run(external_scores, source, same_people)
+    screened, scores = screen(model, source), model.run(external_scores, source, same_people)
     notes = [*screened.notes, *([BALANCED] if model.settings.balance_classes else [])]
     if same_people and screened.shared_ids:
         people = wording.count(screened.shared_ids, "patient")
@@ -87,7 +88,7 @@ def external(
 
 
 def external_scores(model: Model, source: Source, same_people: bool | None) -> Scores:
-    screened = model.run(screen, source)
+    screened = screen(model, source)
     if same_people and screened.has_known_id.all():
         raise InputError("Every patient of the second table is in the training table too.")
     scores = Scores.of(screened.table, EXTERNAL, model.forest.predict_proba(screened.table.X))
@@ -95,6 +96,11 @@ def external_scores(model: Model, source: Source, same_people: bool | None) -> S
 
 
 def screen(model: Model, source: Source) -> Screened:
+    """No setting matters to it, so all settings share one copy of the rows."""
+    return model.with_settings(**vars(Settings())).run(_screen, source)
+
+
+def _screen(model: Model, source: Source) -> Screened:
     schema, rows = model.schema, apply_schema(model.schema, source)
     if rows.y is None:
         raise InputError(f'The second table needs the outcome column, "{schema.label}".')

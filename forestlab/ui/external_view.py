@@ -30,7 +30,7 @@ def external_view(study: Study) -> None:
             answer("The strongest test is on patients from another place or time.")
             note(f"Their table needs these columns, in any order: {columns}.")
             return
-        question = study.run(screen, source).question
+        question = screen(study.model, source).question
         same_people = _ask(source, question) if question else False
     if same_people is not None:
         with results:
@@ -38,7 +38,7 @@ def external_view(study: Study) -> None:
 
 
 def _results(study: Study, source: Source, same_people: bool) -> None:
-    table = study.run(screen, source).table
+    table = screen(study.model, source).table
     has_means = can_average(table)
     by_patient = has_means and wants_patient_means("external")
     result = study.run(external, source, study.threshold, same_people, by_patient)

@@ -4,6 +4,7 @@ from forestlab import Study
 from forestlab.analysis import effort
 from forestlab.analysis.model import Model
 from forestlab.analysis.scores import CHOSEN_HERE
+from forestlab.analysis.tuning import OPTIMISM, tuning
 
 TAB, FIGURE = "table0-validation-tab", "table0-validation-oob-figure"
 REFITS = (
@@ -71,3 +72,10 @@ def test_a_study_without_rows_offers_a_second_table_but_a_demo_does_not(
     assert len(run_app("validation", bare).get("file_uploader")) == 1
     monkeypatch.setenv("FORESTLAB_DEMO", "1")
     assert not run_app("validation", bare).get("file_uploader")
+
+
+def test_suggested_settings_are_called_optimistic(run_app, simulated):
+    study = simulated(trees=20)
+    suggested = tuning(study.model).suggested
+    assert OPTIMISM in words(run_app("validation", study, **vars(suggested)))
+    assert OPTIMISM not in words(run_app("validation", study, ccp_alpha=0.9))
