@@ -14,6 +14,7 @@ from forestlab.analysis.questions import value_text
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.shapley import summed_shap
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
 from forestlab.progress import track
@@ -27,7 +28,7 @@ _OOB_SHARE = 0.37
 
 
 @dataclass(frozen=True, eq=False)
-class Beeswarm:
+class Beeswarm(Displayed):
     schema: Schema
     label: int
     rows: NDArray[np.int64]  # positions in the table

@@ -15,6 +15,7 @@ from forestlab.analysis.plane import MOST_LEVELS, Axis, Followers
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema, Table
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
 from forestlab.progress import track
@@ -49,7 +50,7 @@ class Dots:
 
 
 @dataclass(frozen=True, eq=False)
-class Boundary:
+class Boundary(Displayed):
     schema: Schema
     mode: Mode
     axes: tuple[Axis, ...]  # across and up; one alone if there is no second feature

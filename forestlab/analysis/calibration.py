@@ -10,6 +10,7 @@ from forestlab import wording
 from forestlab.analysis.intervals import Estimate, share
 from forestlab.analysis.scores import Scores
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 _MOST_BINS = 10
@@ -18,7 +19,7 @@ _FEWEST_PATIENTS = wording.FEWEST_PATIENTS_FOR_A_RATE
 
 
 @dataclass(frozen=True, eq=False)
-class Calibration:
+class Calibration(Displayed):
     """Bins of rising probability. None is so small that it shows one patient's value."""
 
     schema: Schema

@@ -16,6 +16,7 @@ from forestlab.analysis.intervals import json_number
 from forestlab.analysis.model import Model
 from forestlab.analysis.scores import one_outcome_each
 from forestlab.analysis.scoring import auc
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
 from forestlab.forest.threads import map_on_threads
@@ -30,7 +31,7 @@ _BUDGET = 2e10
 
 
 @dataclass(frozen=True, eq=False)
-class Chance:
+class Chance(Displayed):
     auc: float  # out of bag, with the real outcomes
     shuffled: NDArray[np.float64]  # the same after each shuffle
     names: tuple[str, ...]

@@ -13,6 +13,7 @@ from forestlab.analysis.crossval import Design, held_out, margin, plan
 from forestlab.analysis.folds import Fold
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import auc
+from forestlab.display import Displayed
 
 FOREST, LOGISTIC, TREE = "Random forest", "Logistic regression", "One pruned tree"
 METHODS = (FOREST, "Bagging", LOGISTIC, "SVM", TREE, "Commonest class")
@@ -21,7 +22,7 @@ _AS_WELL = 0.01  # of AUC
 
 
 @dataclass(frozen=True, eq=False)
-class Comparison:
+class Comparison(Displayed):
     """Each array is (folds, METHODS)."""
 
     design: Design

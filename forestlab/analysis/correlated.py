@@ -10,6 +10,7 @@ from forestlab import wording
 from forestlab.analysis.importance import Importance, importance, ranked
 from forestlab.analysis.model import Model
 from forestlab.analysis.sampling import some_rows
+from forestlab.display import Displayed
 
 DEFAULT_CUTOFF = 0.7
 MOST_FEATURES = 500
@@ -18,7 +19,7 @@ _MOST_LEVELS = 10  # a category with more would match anything on a small table
 
 
 @dataclass(frozen=True, eq=False)
-class GroupImportance:
+class GroupImportance(Displayed):
     together: Importance  # one entry a group
     alone: Importance  # one entry a feature
     members: tuple[tuple[int, ...], ...]  # each group's features, the most important first

@@ -7,13 +7,14 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab.analysis.scores import Scores
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 _RISKS = np.arange(1, 100) / 100
 
 
 @dataclass(frozen=True, eq=False)
-class DecisionCurve:
+class DecisionCurve(Displayed):
     """Net benefit: cases found, less false alarms times the odds of the risk, as a share of all."""
 
     origin: str

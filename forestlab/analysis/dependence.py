@@ -12,6 +12,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.questions import value_text
 from forestlab.analysis.sampling import some_rows
 from forestlab.data.table import Feature, Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.progress import track
 
@@ -25,7 +26,7 @@ _TAIL = 0.01
 
 
 @dataclass(frozen=True, eq=False)
-class Dependence:
+class Dependence(Displayed):
     """Of the whole forest on the table's own rows: it describes the forest, and scores nothing."""
 
     schema: Schema

@@ -13,6 +13,7 @@ from forestlab.analysis.questions import value_text
 from forestlab.analysis.shapley import summed_shap
 from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.progress import track
 
 _BATCH_NODES = 100_000  # bounds shap's copy of the trees, and the wait between progress reports
@@ -20,7 +21,7 @@ NEGLIGIBLE = 1e-12  # rounding leaves this much where a feature does nothing
 
 
 @dataclass(frozen=True, eq=False)
-class Explanation:
+class Explanation(Displayed):
     """`base + contributions.sum()` is `probability`."""
 
     schema: Schema

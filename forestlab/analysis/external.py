@@ -14,6 +14,7 @@ from forestlab.analysis.performance import BALANCED, Performance, assess
 from forestlab.analysis.scores import EXTERNAL, Scores
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data import NewRows, Source, Table, apply_schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.settings import Settings
 
@@ -42,7 +43,7 @@ class Screened:
 
 
 @dataclass(frozen=True, eq=False)
-class External:
+class External(Displayed):
     screened: Screened
     performance: Performance  # its notes say what was left out, and why
     question: str | None  # about shared ids, until it is answered

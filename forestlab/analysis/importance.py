@@ -10,13 +10,14 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.model import Model
 from forestlab.analysis.oob import OobSummary, oob_summary
+from forestlab.display import Displayed
 from forestlab.forest.forest import Forest
 
 _STANDARD_ERRORS = 2
 
 
 @dataclass(frozen=True, eq=False)
-class Importance:
+class Importance(Displayed):
     """Each array follows `names`, which are in the table's order."""
 
     names: tuple[str, ...]

@@ -13,6 +13,7 @@ from forestlab.analysis.folds import Fold
 from forestlab.analysis.intervals import Estimate, share
 from forestlab.analysis.model import Model
 from forestlab.analysis.scores import oob_scores
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.threads import map_on_threads
 
@@ -20,7 +21,7 @@ _BUDGET = 3e10
 
 
 @dataclass(frozen=True)
-class LeaveOneOut:
+class LeaveOneOut(Displayed):
     """It has no AUC: probabilities from different forests should not be ranked together."""
 
     accuracy: Estimate  # of the likeliest class

@@ -10,6 +10,7 @@ from forestlab import wording
 from forestlab.analysis.case import Case
 from forestlab.analysis.model import Model
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.progress import track
 
@@ -18,7 +19,7 @@ _BATCH_CELLS = 4_000_000  # rows times trees whose leaves are held at once
 
 
 @dataclass(frozen=True, eq=False)
-class Neighbours:
+class Neighbours(Displayed):
     """The nearest first, and one row of each patient."""
 
     schema: Schema

@@ -11,10 +11,11 @@ from forestlab import wording
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import auc
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 
 
 @dataclass(frozen=True, eq=False)
-class OobSummary:
+class OobSummary(Displayed):
     schema: Schema
     confusion: NDArray[np.int64]  # (true class, predicted class), over the scored rows
     class_patients: NDArray[np.int64]  # patients with a row of each class

@@ -12,6 +12,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.noise import error_noise
 from forestlab.analysis.oob import oob_summary
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.forest.settings import Settings
 
 _LOOK_AHEAD = Settings().n_estimators
@@ -21,7 +22,7 @@ _FEWEST_TREES_TO_JUDGE = 30
 
 
 @dataclass(frozen=True, eq=False)
-class OobCurve:
+class OobCurve(Displayed):
     """Row k of each array is the forest of the first k + 1 trees. It may run past `n_trees`."""
 
     schema: Schema

@@ -18,6 +18,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.roc import PrecisionRecall, Roc, precision_recall, roc
 from forestlab.analysis.scores import CHOSEN_HERE, OOB, Scores, oob_scores
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 MEASURES = {
@@ -38,7 +39,7 @@ _ENOUGH_TREES = 100
 
 
 @dataclass(frozen=True, eq=False)
-class Performance:
+class Performance(Displayed):
     """With several classes, each of CLASS_MEASURES is the macro mean of `per_class`."""
 
     scores: Scores

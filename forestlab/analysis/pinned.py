@@ -11,6 +11,7 @@ from forestlab import wording
 from forestlab.analysis.model import Model
 from forestlab.analysis.oob import OobSummary, oob_summary
 from forestlab.analysis.oob_curve import OobCurve, oob_curve
+from forestlab.display import Displayed
 from forestlab.forest.settings import Settings
 
 _SIGNIFICANT = 0.05
@@ -49,7 +50,7 @@ class Snapshot:
 
 
 @dataclass(frozen=True, eq=False)
-class PinComparison:
+class PinComparison(Displayed):
     pinned: Snapshot
     current: Snapshot
     better: int  # patients with fewer wrong rows now, over the rows that both forests scored

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from forestlab.analysis.scores import Scores
 from forestlab.analysis.scoring import decide
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 _MOST_POINTS = 600  # in a curve; a third of that where there are several
@@ -26,7 +27,7 @@ class Curve(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False)
-class Curves:
+class Curves(Displayed):
     schema: Schema
     origin: str
     curves: tuple[Curve, ...]

@@ -15,6 +15,7 @@ from forestlab.analysis.folds import Fold, some_patients
 from forestlab.analysis.importance import permutation_importance
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import auc
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 from forestlab.forest.forest import Forest
 
@@ -30,7 +31,7 @@ _LEVELLED_OFF = 0.005  # of AUC, for twice the patients
 
 
 @dataclass(frozen=True, eq=False)
-class SizeCurve:
+class SizeCurve(Displayed):
     """Cross-validated AUC against a count of `what`."""
 
     what: ClassVar[str]

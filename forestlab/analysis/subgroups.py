@@ -12,6 +12,7 @@ from forestlab.analysis.performance import MEASURES, Performance, assess
 from forestlab.analysis.scores import Scores, oob_scores
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.data import Table, subgroup, subgroup_names
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 MISSING = "(missing)"
@@ -19,7 +20,7 @@ _MOST_SUBGROUPS = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Subgroups:
+class Subgroups(Displayed):
     column: str
     origin: str
     measures: tuple[str, ...]

@@ -14,6 +14,7 @@ from forestlab.analysis.alphas import alpha_steps
 from forestlab.analysis.model import Model
 from forestlab.analysis.noise import error_noise
 from forestlab.analysis.tuning import feature_counts
+from forestlab.display import Displayed
 from forestlab.progress import track
 
 Knob = Literal["ccp_alpha", "max_features"]
@@ -22,7 +23,7 @@ _MOST_ALPHAS = 42
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Sweep(Displayed):
     knob: Knob
     values: tuple[float, ...]  # rising
     n_trees: int  # in each forest tried: fewer than the settings ask for on a large table

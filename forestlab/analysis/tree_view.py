@@ -15,6 +15,7 @@ from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.tree_reading import Reading, TreeIndex, forest_of, read_tree
 from forestlab.data.limits import MAX_LEVELS
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.errors import InputError
 
 Patient = int | tuple[float, ...]
@@ -77,7 +78,7 @@ class Path:
 
 
 @dataclass(frozen=True, eq=False)
-class TreeView:
+class TreeView(Displayed):
     """Holds nothing of any one patient, but for `path`."""
 
     schema: Schema

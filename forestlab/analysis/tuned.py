@@ -16,6 +16,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import auc
 from forestlab.analysis.stability import instability
 from forestlab.analysis.tuning import search, search_steps
+from forestlab.display import Displayed
 from forestlab.forest.settings import Settings
 
 _MOST_ROWS = 10_000
@@ -23,7 +24,7 @@ _TRIFLE = 0.01  # of AUC
 
 
 @dataclass(frozen=True, eq=False)
-class Tuned:
+class Tuned(Displayed):
     design: Design
     auc: Estimate  # the mean of `fold_auc`
     accuracy: Estimate  # of the likeliest class

@@ -12,6 +12,7 @@ from forestlab.analysis import effort
 from forestlab.analysis.model import Model
 from forestlab.analysis.noise import error_noise
 from forestlab.analysis.scoring import auc
+from forestlab.display import Displayed
 from forestlab.forest.forest import Forest
 from forestlab.forest.settings import Settings
 from forestlab.forest.training import Training
@@ -25,7 +26,7 @@ OPTIMISM = "The same rows chose these settings, so their OOB error is a little o
 
 
 @dataclass(frozen=True, eq=False)
-class Tuning:
+class Tuning(Displayed):
     """Each grid is (max features, alphas), out of bag; NaN where no row was scored."""
 
     max_features: tuple[int, ...]

@@ -12,6 +12,7 @@ from forestlab.analysis.case import Case, label_or_positive
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
+from forestlab.display import Displayed
 from forestlab.forest.forest import Forest
 
 _MOST_BLANK = 0.5
@@ -37,7 +38,7 @@ def tree_votes(
 
 
 @dataclass(frozen=True, eq=False)
-class Votes:
+class Votes(Displayed):
     schema: Schema
     case: Case
     trees: NDArray[np.int64]  # those that never saw the patient

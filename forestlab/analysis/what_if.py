@@ -12,6 +12,7 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.questions import value_text
 from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Feature, Schema
+from forestlab.display import Displayed
 
 NOT_AN_EFFECT = "This is how the model responds, not what a treatment would do."
 _STEPS = 80
@@ -19,7 +20,7 @@ _MOST_LEVELS = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Response:
+class Response(Displayed):
     """The patient's other values stay as they are."""
 
     schema: Schema
