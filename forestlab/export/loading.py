@@ -11,6 +11,7 @@ import pandas as pd
 from forestlab.data import Choices, Readable, build_table, load_table, read_bytes
 from forestlab.data.limits import MAX_BYTES
 from forestlab.errors import InputError
+from forestlab.export.files import local
 from forestlab.export.recipe import Recipe, SettingsLike, read_settings
 from forestlab.export.study_file import SUFFIX, is_study_file, open_study_file, read_study_file
 from forestlab.study import Study
@@ -54,8 +55,10 @@ def load_study(
 def _opened(source: Readable) -> Study | bytes | pd.DataFrame:
     if isinstance(source, pd.DataFrame):
         return source
-    if isinstance(source, str | os.PathLike) and _is_study_path(Path(source).expanduser()):
-        return read_study_file(Path(source).expanduser())
+    if isinstance(source, str | os.PathLike):
+        source = local(source)
+        if _is_study_path(source):
+            return read_study_file(source)
     if hasattr(source, "getvalue") and isinstance(content := source.getvalue(), bytes):
         source = content  # an upload, which as a study file may be past the limit for tables
     content = source if isinstance(source, bytes) else read_bytes(source)

@@ -6,7 +6,7 @@ from forestlab.analysis import predictions
 from forestlab.data import read_source
 from forestlab.errors import InputError
 from forestlab.export.csv import csv_bytes
-from forestlab.export.files import check_outputs, write_whole
+from forestlab.export.files import check_outputs, local, write_whole
 from forestlab.export.study_file import read_study_file, save_study
 from forestlab.terminal import fitting, reading
 from forestlab.terminal.console import remark, show_json, showing_progress
@@ -61,7 +61,7 @@ def validate(options: Options) -> None:
 def predict(study_path: Path, table_path: Path, out: Path, sheet: str | None) -> None:
     check_outputs([out], [study_path, table_path])
     with showing_progress():
-        study = read_study_file(study_path)
+        study = read_study_file(local(study_path))
         scored = predictions.predict(study.model, read_source(table_path, sheet), study.threshold)
         write_whole(out, csv_bytes(scored.to_frame()))
     for line in (scored.sentence, *scored.notes, f"Wrote {out}"):

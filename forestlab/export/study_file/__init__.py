@@ -7,7 +7,7 @@ from forestlab.analysis.model import Model
 from forestlab.data import Schema
 from forestlab.data.messages import quoted
 from forestlab.errors import InputError
-from forestlab.export.files import FilePath, check_not_the_table, write_whole
+from forestlab.export.files import FilePath, check_not_the_table, explained, write_whole
 from forestlab.export.privacy import identifying_features, with_round_ranges
 from forestlab.export.study_file.archive import (
     MAX_STUDY_BYTES,
@@ -74,12 +74,10 @@ def check_shareable(study: Study) -> None:
 
 
 def read_study_file(path: Path) -> Study:
-    try:
+    with explained(f"Cannot open {path}"):
         check_size(path.stat().st_size)
         with path.open("rb") as file:
             content = file.read(MAX_STUDY_BYTES + 1)
-    except OSError as error:
-        raise InputError(f"Cannot open {path}: {error.strerror}.") from None
     return open_study_file(content)
 
 
