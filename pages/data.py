@@ -1,5 +1,7 @@
 """Data: open a table, see what was read, and correct any guess."""
 
+from functools import partial
+
 import streamlit as st
 
 from forestlab.ui import data_controls, data_opening, data_views, state
@@ -23,12 +25,12 @@ with st.container():  # always there, so that what follows keeps its place
 
 if study.has_rows:
     table = study.table
-    views = {"Table 1": lambda: data_views.table_one_view(table)}
+    views = {"Table 1": partial(data_views.table_one_view, table)}
     if source := table.source:
         data_controls.roles(table, source)
         if not state.presenting():
-            views["Columns"] = lambda: data_controls.column_editor(table, source)
-            views["Preview"] = lambda: data_views.preview(source)
+            views["Columns"] = partial(data_controls.column_editor, table, source)
+            views["Preview"] = partial(data_views.preview, source)
     with st.container():
         data_views.findings(table)
     lazy_tabs("data", views)

@@ -10,7 +10,9 @@ from forestlab import wording
 from forestlab.data import names
 from forestlab.data.messages import Note, number_text, quoted, quoted_list
 from forestlab.data.patients import repeat_columns
+from forestlab.data.source import Source
 from forestlab.data.table import Table
+from forestlab.data.unusable import ID
 
 _FEW_PATIENTS = 10
 _MISSING_CODES = (-9999, -999, -99, -88, -9, -1, 9, 88, 99, 888, 999, 8888, 9999, 99999, 999999)
@@ -133,11 +135,20 @@ def _unlinked_rows(table: Table) -> Iterator[Note]:
         if table.schema.patient and names.patient_likeness(table.schema.patient) == 2:
             return
         yield from _about(
-            repeat_columns(table.source),
+            repeat_columns(table.source) + _repeated_ids(table, table.source),
             "suggests several rows per patient, but no patient column links them",
             "suggest several rows per patient, but no patient column links them",
             "If a patient has more than one row, every score is too good until you choose one.",
         )
+
+
+def _repeated_ids(table: Table, source: Source) -> list[str]:
+    """Ids whose name does not say whose they are."""
+    ids = [name for name, reason in table.ignored.items() if reason == ID]
+    filled = (source.columns[name].cells.drop_null() for name in ids)
+    return [
+        n for n, cells in zip(ids, filled, strict=True) if len(cells.unique()) < 0.95 * len(cells)
+    ]
 
 
 def _duplicates(table: Table) -> Iterator[Note]:

@@ -43,7 +43,7 @@ class Column:
     @cached_property
     def numbers(self) -> Numbers:
         """The quick reading where every cell is a bare number, else the careful one."""
-        quick = self._bare_numbers()
+        quick = self._bare_numbers() or self._mostly_bare_numbers()
         return self.numbers_with(".") if quick is None else _within_range(quick)
 
     def numbers_with(self, decimal: str) -> Numbers:
@@ -80,8 +80,8 @@ class Column:
         values = _floats(self.cells)
         if values is not None:
             return Numbers(values)
-        if len(self.cells) > 1000 and len(self.cells.slice(0, 1000).unique()) < 100:
-            return None  # few different texts are read sooner one by one
+        if self._repeats_much():
+            return None
         marks = pc.is_in(self.cells, _COMMON_MISSING)
         cells = pc.if_else(marks, _NO_TEXT, self.cells) if marks.true_count else self.cells
         values = _floats(cells)
@@ -91,6 +91,22 @@ class Column:
             return None
         values = _floats(pc.replace_substring(cells, ",", "."))
         return Numbers(values, ",") if values is not None and self.proves(",") else None
+
+    def _mostly_bare_numbers(self) -> Numbers | None:
+        """In a long column with a few cells such as <0.5, only those need the careful reading."""
+        if len(self.cells) < 1000 or self._repeats_much():
+            return None
+        is_bare = pc.match_substring_regex(self.cells, r"^-?\d+(\.\d+)?$").fill_null(False)
+        bare = Column(self.name, self.cells.filter(is_bare))
+        if len(bare.cells) < len(self.cells) / 2 or not bare.proves("."):
+            return None
+        rest = Column(self.name, pc.if_else(is_bare, "0.5", self.cells)).numbers_with(".")
+        rest.values[is_bare.to_numpy(zero_copy_only=False)] = bare.cells.cast(pa.float64())
+        return rest
+
+    def _repeats_much(self) -> bool:
+        """Few different texts are read sooner one by one."""
+        return len(self.cells) > 1000 and len(self.cells.slice(0, 1000).unique()) < 100
 
     def proves(self, decimal: str) -> bool:
         """Whether a cell has `decimal` where it cannot be a thousands separator."""

@@ -39,6 +39,8 @@ def read_delimited(data: bytes) -> Grid:
             "The file is not a table: it is a web page, or an XML, JSON or RTF document. "
             "Use a CSV, Excel or Parquet file."
         )
+    if data[-2:] in (b"\n\n", b"\r\r") or data.endswith(b"\n\r\n"):
+        data = data.rstrip(b"\r\n")
     if b"\r\r\n" in data[:_HEAD_BYTES]:  # Python's csv module on Windows
         data = data.replace(b"\r\r\n", b"\n")
     declared = _SEP_LINE.match(data)
@@ -48,11 +50,26 @@ def read_delimited(data: bytes) -> Grid:
         raise InputError("The file is empty.")
     head = data[:_HEAD_BYTES].decode(errors="ignore")
     separator, width = _shape(head, declared[1].decode() if declared else _SEPARATORS)
-    check_shape(1, width)
+    _check_size(data, width)
     grid = _parse(data, separator, width, first_row=2 if declared else 1)
     if b'"' in data and any(has_character(cells, end) for cells in grid.columns for end in "\n\r"):
         _check_quotes(data.decode(), grid.first_row, separator)
     return _unwrapped(grid) if len(grid.columns) == 1 and data.startswith(b'"') else grid
+
+
+def _check_size(data: bytes, width: int) -> None:
+    """By its lines alone, so that a refusal costs no parsing."""
+    line_end = b"\n" if b"\n" in data else b"\r"
+    content = np.frombuffer(data, np.uint8)
+    pieces = np.split(
+        content, range(2**18, len(content), 2**18)
+    )  # several times bytes.count's pace
+    lines = sum(int(np.count_nonzero(piece == ord(line_end))) for piece in pieces)
+    if exceeded(lines, width, MARGIN_ROWS):
+        if b'"' in data:  # line breaks in quotes end no row
+            is_quoted = np.bitwise_xor.accumulate(content == ord('"'))
+            lines -= int(np.count_nonzero(content[is_quoted] == ord(line_end)))
+        check_shape(lines, width, MARGIN_ROWS)
 
 
 def _unwrapped(grid: Grid) -> Grid:
@@ -153,7 +170,10 @@ def _with_odd_rows(
 ) -> list[pa.Array]:
     """Also writes the odd rows' widths into `widths`."""
     odd = np.fromiter(odd_rows, dtype=np.int64)
-    split = (next(_records(line, separator), []) for line in odd_rows.values())
+    split = (
+        next(_records(line, separator), []) if '"' in line else line.split(separator)
+        for line in odd_rows.values()
+    )
     records = pa.array(split, pa.list_(pa.string()))
     widths[odd] = pc.list_value_length(records).to_numpy()
     n_columns = max(len(columns), int(widths.max()))

@@ -1,6 +1,7 @@
 """Each column's guesses in words, and the choices that correct them."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -77,8 +78,6 @@ def with_use(table: Table, choices: Choices, name: str, use: bool) -> Choices:
         return choices
     if use and table.ignored[name] != BY_HAND:
         return _listed(choices, "include", name, True)
-    if not use and name in choices.include:
-        choices = _listed(choices, "include", name, False)
     return _listed(choices, "ignore", name, not use)
 
 
@@ -95,13 +94,14 @@ def with_case(choices: Choices, name: str, merge: bool) -> Choices:
 
 def _listed(choices: Choices, field: str, name: str, is_listed: bool) -> Choices:
     names = [other for other in getattr(choices, field) if other != name] + [name] * is_listed
-    return Choices(**vars(choices) | {field: names})
+    change: dict[str, Any] = {field: names}
+    return replace(choices, **change)
 
 
 def outcome_case_merged(table: Table, source: Source) -> bool | None:
     """Whether classes that differ only in letter case are one; None where there are none."""
     column, rows = source.columns[table.schema.label], np.arange(source.n_rows)
-    if table.schema.cutoff is not None:
+    if table.schema.cutoff is not None or column.is_number:
         return None
     merged, apart = (len(find_levels(column, rows, merge).names) for merge in (True, False))
     return None if merged == apart else len(table.schema.classes) == merged
@@ -110,6 +110,13 @@ def outcome_case_merged(table: Table, source: Source) -> bool | None:
 def outcome_name(source: Source, choices: Choices) -> str:
     """The column that was taken for the outcome, also where it was then refused."""
     return choices.label or choose_roles(source, choices)[0].name
+
+
+def takes_cutoff(table: Table, source: Source) -> bool:
+    """Also for grades such as 0 to 4, which work as classes too."""
+    schema = table.schema
+    is_graded = len(schema.classes) > 2 and source.columns[schema.label].is_number
+    return is_graded or schema.cutoff is not None
 
 
 def suggested_cutoff(source: Source, name: str) -> float | None:

@@ -25,6 +25,7 @@ def read_parquet(data: bytes) -> pd.DataFrame:
         file = parquet.ParquetFile(io.BytesIO(data), read_dictionary=schema.names)
         tables, size = [], 0
         for batch in file.iter_batches(batch_size=4096):  # repeated values unpack further still
+            batch.validate(full=True)
             size += sum(map(_unpacked_size, batch.columns))
             check_bytes(size, unpacked=True)
             tables.append(pa.Table.from_batches([batch]).cast(schema))

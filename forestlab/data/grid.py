@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab.data.cells import tidy
 from forestlab.data.strings import characters, is_filled
+from forestlab.wording import listing
 
 
 class Grid:
@@ -33,6 +34,11 @@ class Grid:
     def row(self, row: int, columns: Iterable[int] | None = None) -> list[str]:
         chosen = self.columns if columns is None else [self.columns[index] for index in columns]
         return [tidy(column[row].as_py()) for column in chosen]
+
+    def row_list(self, rows: NDArray[np.intp]) -> str:
+        """'rows 1 and 2', as the user's editor numbers them."""
+        numbers = [str(row) for row in (rows + self.first_row).tolist()]
+        return ("row " if len(rows) == 1 else "rows ") + listing(numbers)
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.data.cells import is_missing
+from forestlab.data.fields import align_fields
 from forestlab.data.grid import Grid
 from forestlab.data.messages import Note
 from forestlab.errors import InputError
@@ -89,9 +90,8 @@ def find_layout(grid: Grid) -> Layout:
     body = body[:end]
     if not len(body):
         raise InputError("The file has a header but no rows of data under it.")
-    if grid.widths is not None:
-        names = _check_widths(grid, grid.widths, header, names, body, notes)
-    return Layout(names, body, notes)
+    names, field_notes = align_fields(grid, header, names, body)
+    return Layout(names, body, notes + field_notes)
 
 
 def _mostly_numbers(cells: tuple[str, ...]) -> bool:
@@ -273,45 +273,4 @@ def _is_bare_total(sample: _Sample, rows: NDArray[np.intp]) -> bool:
 def _skipped(grid: Grid, rows: NDArray[np.intp], where: str) -> list[Note]:
     if not len(rows):
         return []
-    return [Note(f"Skipped {wording.count(len(rows), 'row')} {where} ({_row_list(grid, rows)}).")]
-
-
-def _row_list(grid: Grid, rows: NDArray[np.intp]) -> str:
-    return ("row " if len(rows) == 1 else "rows ") + wording.listing(
-        [str(row) for row in (rows + grid.first_row).tolist()]
-    )
-
-
-def _check_widths(
-    grid: Grid,
-    widths: NDArray[np.int64],
-    header: int | None,
-    names: list[str],
-    body: NDArray[np.intp],
-    notes: list[Note],
-) -> list[str]:
-    """A row with too many fields has its values under the wrong names."""
-    usual = int(np.bincount(widths[body]).argmax())
-    named = usual if header is None else int(widths[header])
-    too_long = body[grid.filled[body, named:].any(axis=1)]
-    if len(too_long) and header is not None and (widths[body] == named + 1).all():
-        row_names = grid.columns[0].take(body)
-        if len(row_names.unique()) == len(body):  # R leaves them out of the header
-            return ["", *names[:-1]]
-    if len(too_long):
-        row = too_long[0]
-        raise InputError(
-            f"Row {row + grid.first_row:,} has {widths[row]:,} fields where the table has "
-            f"{wording.count(named, 'column')}. A value probably holds the separator "
-            f"({grid.separator!r}), as a decimal comma or a remark can. Put that value in "
-            "quotes, or save the table again from your spreadsheet."
-        )
-    short = body[widths[body] < min(named, usual)]
-    if len(short):
-        notes.append(
-            Note(
-                f"{wording.count(len(short), 'row')} ended early ({_row_list(grid, short)}); "
-                "the last cells count as missing."
-            )
-        )
-    return names
+    return [Note(f"Skipped {wording.count(len(rows), 'row')} {where} ({grid.row_list(rows)}).")]

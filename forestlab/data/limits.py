@@ -6,6 +6,7 @@ MAX_BYTES = 200 * 2**20
 MAX_ROWS = 1_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 100_000_000  # what a full table of MAX_BYTES can hold; only a sparse one gets past it
+MAX_SHEET_CELLS = 25_000_000  # a sheet is laid out in full, its empty cells included
 MAX_CLASSES = 50
 MAX_LEVELS = 1_000
 MARGIN_ROWS = 50_000  # titles, notes and empty rows: Excel writes up to 1,048,576 in all
@@ -25,7 +26,7 @@ def exceeded(rows: int, columns: int, margin: int = 0) -> str | None:
     for count, limit, unit in (
         (rows - margin, MAX_ROWS, "rows"),
         (columns, MAX_COLUMNS, "columns"),
-        ((rows - margin) * columns, MAX_CELLS, "cells"),
+        (rows * columns, MAX_CELLS, "cells"),
     ):
         if count > limit:
             return f"{limit:,} {unit}"

@@ -21,7 +21,7 @@ ID = vocabulary("id ids identifier uid uuid guid key")
 NUMBER = vocabulary("no nr num number nbr numero nummer # code n")
 RECORD = vocabulary(
     "record case study file hospital medical chart unique anon anonymous anonymised anonymized"
-    " research registry enrollment enrolment screening redcap of de du"
+    " research registry enrollment enrolment screening redcap sample specimen of de du"
 )
 ROW = vocabulary("row rows rowname rownames index idx serial sl sr s sno seq obs accession barcode")
 NAME = vocabulary(
@@ -43,7 +43,7 @@ MEASURE = vocabulary(
     "age count volume area weight height length size thickness pressure score level dose rate time"
     " days day months years duration platelets platelet cost amount income mm mg ml kg cm"
 )
-_COMPOUND = re.compile(rf"({'|'.join(PERSON | RECORD | {'sample'})})(id|no|nr|num|number|nummer)")
+_COMPOUND = re.compile(rf"({'|'.join(PERSON | RECORD)})(id|no|nr|num|number|nummer)")
 
 
 def words(name: str) -> frozenset[str]:
@@ -63,6 +63,8 @@ def is_unnamed(name: str) -> bool:
 def patient_likeness(name: str) -> int:
     """2 for a name such as 'patient id', 1 for 'id' or 'record no', 0 for any other."""
     found = words(name)
+    if found & PERSON and found & ID and not found & (CONTEXT - RECORD):
+        return 2
     if not found or not found <= PERSON | PERSON_ID | ID | NUMBER | RECORD | NAME:
         return 0
     if "patients" in found and not found & ID:  # a count of them
@@ -78,7 +80,7 @@ def patient_likeness(name: str) -> int:
 def is_id_name(name: str) -> bool:
     """Of an id of anything: a patient, a sample, an image or a row."""
     found = words(name)
-    things = ROW | NUMBER | RECORD | {"sample", "specimen", "image", "scan", "lab"}
+    things = ROW | NUMBER | RECORD | {"image", "scan", "lab"}
     is_numbered = found & NUMBER - {"n"} and not found & {"of", "per"}
     is_id = found & (ID | PERSON_ID) or is_numbered or (found and found <= things)
     return bool(patient_likeness(name) or (is_id and not found & MEASURE))

@@ -60,11 +60,14 @@ def parse_numbers(
     `decimal` settles 1,234 and 1.234 where no other cell of the column does.
     """
     parts = [_split(text) for text in texts]
-    unit = _shared_unit(parts, np.bincount(codes, minlength=len(texts)), name)
+    counts = np.bincount(codes, minlength=len(texts))
+    unit = _shared_unit(parts, counts, name)
     parts = [part if part and part.unit in ("", unit) else None for part in parts]
     digits = [part.digits for part in parts if part]
     proven = _proven_decimal(digits)
     values = np.array([_value(part, proven or decimal) if part else np.nan for part in parts])
+    if unit == "%":
+        _drop_other_scale(values, np.array([bool(part and part.unit) for part in parts]), counts)
     unreadable = np.array(
         [value != value and not _is_blank(text) for value, text in zip(values, texts, strict=True)]
     )
@@ -80,6 +83,15 @@ def parse_numbers(
         bounded=bounded[codes] if bounded.any() else None,
         unit=unit,
     )
+
+
+def _drop_other_scale(
+    values: NDArray[np.float64], is_percent: NDArray[np.bool_], counts: NDArray[np.intp]
+) -> None:
+    """Beside 45%, 0.45 is probably a fraction. The rarer form goes, and so gets named."""
+    is_bare = ~is_percent & (values != 0) & ~np.isnan(values)
+    if is_bare.any() and (np.abs(values[is_bare]) <= 1).all() and (values[is_percent] > 1).all():
+        values[is_bare if counts[is_bare].sum() < counts[is_percent].sum() else is_percent] = np.nan
 
 
 def _is_blank(text: str) -> bool:

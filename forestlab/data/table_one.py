@@ -8,9 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab.data.table import Feature, Table
+from forestlab.wording import FEWEST_PATIENTS_FOR_A_RATE, number
 
 _BINS = 16
-_FEWEST_SHARED = 5  # below this, quartiles are single patients' values
 
 
 @dataclass(frozen=True)
@@ -113,7 +113,7 @@ def _level_lines(
 
 
 def _too_few(patients: NDArray[np.int64] | None, rows: NDArray[np.intp | np.bool_]) -> bool:
-    return patients is not None and len(pd.unique(patients[rows])) < _FEWEST_SHARED
+    return patients is not None and len(pd.unique(patients[rows])) < FEWEST_PATIENTS_FOR_A_RATE
 
 
 def _histogram(values: NDArray[np.float64]) -> tuple[int, ...]:
@@ -133,10 +133,12 @@ def _quartiles(values: NDArray[np.float64]) -> str:
 
 
 def _rounded(value: float) -> str:
-    """Three significant digits, or whole numbers where there are more before the point."""
-    if abs(value) < 1e-40:  # a lab value of <0
-        return "0"
-    return f"{value:.0f}" if 999 < abs(value) < 1e9 else f"{value:.3g}"
+    """Whole numbers as they are, and a lab value of <0 as 0."""
+    return (
+        f"{round(value):,}"
+        if abs(value) < 1e9 and abs(value - round(value)) < 1e-40
+        else number(value)
+    )
 
 
 def _share(count: int, total: int) -> str:

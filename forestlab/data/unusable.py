@@ -49,12 +49,20 @@ def category_reason(name: str, levels: Levels) -> str | None:
         return ID
     if found & names.REMARK and (is_varied or filled < len(levels.codes) / 2):
         return FREE_TEXT
+    if different >= 10 and filled / 10 < different < filled and not found & names.CONTEXT:
+        runs = 1 + np.count_nonzero(np.diff(levels.codes[levels.codes >= 0]))
+        if runs == different and all(map(_is_code, some)):  # A01, A01, A02, A02
+            return ID
     is_unique = different >= 5 and different > (0.6 if different > 10 else 0.9) * filled
     has_long_tail = different > 100 and (counts == 1).mean() > 0.5
     if is_unique or has_long_tail or different > MAX_LEVELS:
-        is_code = [" " not in text and any(map(str.isdigit, text)) for text in some]
-        return ID if sum(is_code) > len(some) / 2 and different > 0.9 * filled else FREE_TEXT
+        is_coded = sum(map(_is_code, some)) > len(some) / 2
+        return ID if is_coded and different > filled / 3 else FREE_TEXT
     return None
+
+
+def _is_code(text: str) -> bool:
+    return " " not in text and any(map(str.isdigit, text))
 
 
 def _is_sure_id(name: str) -> bool:

@@ -1,30 +1,25 @@
 """One sheet of an Excel or OpenDocument workbook, as a grid of cells."""
 
 import io
-import re
-import zipfile
 from typing import Any
 
 import pyarrow as pa
 import python_calamine as calamine
 
 from forestlab.data.grid import Grid
-from forestlab.data.limits import MARGIN_ROWS, check_bytes, check_shape
+from forestlab.data.limits import MARGIN_ROWS, check_shape
 from forestlab.data.messages import number_text, quoted, quoted_list, suggestion
+from forestlab.data.workbook_size import check_archive
 from forestlab.errors import InputError
 
 ZIP_MARK, XLS_MARK = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
-
-_MAX_SHEET_CELLS = 25_000_000  # calamine lays a sheet out in full, empty cells included
-_CELL_COLUMN = re.compile(rb"""\sr=["']([A-Za-z]+)\d""")
-_CELL_ROW = re.compile(rb"""\sr=["'][A-Za-z]*(\d{1,12})""")
 
 
 def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str, ...]]:
     """The grid, its sheet's name, and every sheet's name."""
     try:
         if data.startswith(ZIP_MARK):
-            _check_archive(data)
+            check_archive(data)
         book = calamine.CalamineWorkbook.from_filelike(io.BytesIO(data))
         sheets = [s for s in book.sheets_metadata if s.typ == calamine.SheetTypeEnum.WorkSheet]
         names = tuple(sheet.name for sheet in sheets)
@@ -46,33 +41,6 @@ def read_workbook(data: bytes, wanted: str | None) -> tuple[Grid, str, tuple[str
             "The file is not a workbook that can be opened: it is damaged, or it is another kind "
             "of document or a zip archive. Use a CSV, Excel or Parquet file."
         ) from None
-
-
-def _check_archive(data: bytes) -> None:
-    """Refuse what would exhaust memory before calamine, which cannot be stopped, sees it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        check_bytes(sum(member.file_size for member in archive.infolist()), unpacked=True)
-        for member in archive.infolist():
-            content = archive.read(member)  # also proves the stated size
-            if b"sheetData" in content:
-                _check_extent(content)
-
-
-def _check_extent(sheet_xml: bytes) -> None:
-    letters, rows = {b"A"}, 0
-    for start in range(0, len(sheet_xml), 2**22):
-        piece = sheet_xml[start : start + 2**22 + 32]
-        letters.update(_CELL_COLUMN.findall(piece))
-        rows = max(rows, *map(int, set(_CELL_ROW.findall(piece))), 0)
-    columns = 0
-    for letter in max(letters, key=lambda name: (len(name), name.upper())).upper()[:8]:
-        columns = columns * 26 + letter - ord("A") + 1
-    if rows * columns > _MAX_SHEET_CELLS:
-        raise InputError(
-            f"A sheet reaches row {rows:,} and column {columns:,}, past the limit of "
-            f"{_MAX_SHEET_CELLS:,} cells in a sheet. Delete the rows and columns outside the "
-            "table, or save it as CSV."
-        )
 
 
 def _data_sheet(book: calamine.CalamineWorkbook, names: list[str]) -> str:

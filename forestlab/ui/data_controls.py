@@ -10,11 +10,12 @@ import streamlit as st
 from forestlab.data import BY_HAND, Choices, Source, Table, editing
 from forestlab.ui import state
 from forestlab.ui.data_opening import Refusal, current_refusal, fresh_key, open_source, set_refusal
-from forestlab.ui.data_views import grid_height
+from forestlab.ui.data_views import grid_size
 from forestlab.ui.glossary import GLOSSARY
 from forestlab.ui.text import inert, note
 
 _EDITOR = "data-editor"
+_REMEDY_WIDTH = 220
 _OUTCOME_HELP = "The column that the forest learns to predict."
 _PATIENT_HELP = "Rows of one patient stay together, so that neither eye helps to score the other."
 _LEAVE_OUT_HELP = "Leave out whatever would not be known at the time of the prediction."
@@ -38,29 +39,34 @@ def _changing(
 
 def roles(table: Table, source: Source) -> None:
     schema, choices = table.schema, editing.settled(table)
+    has_sheets, takes_cutoff = len(source.sheets) > 1, editing.takes_cutoff(table, source)
     with st.container(border=True, gap="xsmall"):
-        outcome, positive, patient, features = st.columns(4)
-        outcome.selectbox(
+        places = iter(st.columns(4 + has_sheets + takes_cutoff))
+        if has_sheets:
+            with next(places):
+                _sheet("Sheet", source, is_new_file=False)
+        next(places).selectbox(
             "Outcome",
             source.names,
             source.names.index(schema.label),
             help=_OUTCOME_HELP,
             **_changing("outcome", source, lambda name: editing.with_outcome(choices, name)),
         )
-        positive.selectbox(
+        if takes_cutoff:
+            with next(places):
+                _cutoff(table, source, choices)
+        next(places).selectbox(
             "Positive class",
             schema.classes,
             schema.positive_index,
             help=GLOSSARY["positive class"],
             **_changing("positive", source, lambda name: replace(choices, positive=name)),
         )
-        with patient:
+        with next(places):
             _patient(table, source, choices)
-        with features:
+        with next(places):
             _leave_out(table, source, choices)
-        with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
-            _sheet("Sheet", source, is_new_file=False)
-            _outcome_extras(table, source, choices)
+        _letter_case(table, source, choices)
 
 
 def _patient(table: Table, source: Source, choices: Choices) -> None:
@@ -88,36 +94,39 @@ def _leave_out(table: Table, source: Source, choices: Choices) -> None:
         return changed
 
     st.multiselect(
-        "Features to leave out",
+        "Leave out",
         by_hand + table.schema.feature_names,
         by_hand,
-        placeholder="None",
+        placeholder="Pick features",
         help=_LEAVE_OUT_HELP,
         **_changing("leave-out", source, without),
     )
 
 
 def _sheet(label: str, source: Source, is_new_file: bool) -> None:
-    if len(source.sheets) > 1:
-        index = source.sheets.index(source.sheet)
-        changing = _changing(label, source, lambda sheet: Choices(sheet=sheet), is_new_file)
-        st.selectbox(label, source.sheets, index, width=220, **changing)
+    st.selectbox(
+        label,
+        source.sheets,
+        source.sheets.index(source.sheet),
+        width=_REMEDY_WIDTH if is_new_file else "stretch",
+        **_changing(label, source, lambda sheet: Choices(sheet=sheet), is_new_file),
+    )
 
 
-def _outcome_extras(table: Table, source: Source, choices: Choices) -> None:
-    label, cutoff = table.schema.label, table.schema.cutoff
-    if cutoff is not None or (
-        len(table.schema.classes) > 2 and editing.suggested_cutoff(source, label) is not None
-    ):
-        st.number_input(
-            "Cut-off",
-            value=cutoff,
-            format="%g",
-            placeholder="None",
-            help=_CUTOFF_HELP,
-            width=220,
-            **_changing("cutoff", source, lambda at: editing.with_outcome(choices, label, at)),
-        )
+def _cutoff(table: Table, source: Source, choices: Choices) -> None:
+    label = table.schema.label
+    st.number_input(
+        "Cut-off",
+        value=table.schema.cutoff,
+        format="%g",
+        placeholder="None",
+        help=_CUTOFF_HELP,
+        **_changing("cutoff", source, lambda at: editing.with_outcome(choices, label, at)),
+    )
+
+
+def _letter_case(table: Table, source: Source, choices: Choices) -> None:
+    label = table.schema.label
     if (merged := editing.outcome_case_merged(table, source)) is not None:
         st.toggle(
             "Merge classes that differ only in letter case",
@@ -141,7 +150,7 @@ def refusal() -> None:
 
 def _remedies(refused: Refusal, source: Source, choices: Choices) -> None:
     is_new_file = refused.is_new_file
-    if is_new_file:
+    if is_new_file and len(source.sheets) > 1:
         _sheet("Sheet to read", source, is_new_file)
     if len(source.names) < 2:
         return
@@ -151,7 +160,7 @@ def _remedies(refused: Refusal, source: Source, choices: Choices) -> None:
             "Column to predict",
             source.names,
             source.names.index(label),
-            width=220,
+            width=_REMEDY_WIDTH,
             **_changing("retry", source, lambda n: editing.with_outcome(choices, n), is_new_file),
         )
     is_about_outcome = is_new_file or choices.cutoff is not None
@@ -159,7 +168,7 @@ def _remedies(refused: Refusal, source: Source, choices: Choices) -> None:
     if is_about_outcome and (middle := editing.suggested_cutoff(source, label)) is not None:
         key = fresh_key("split-at")
         st.number_input(
-            "Split at", value=middle, format="%g", help=_CUTOFF_HELP, width=220, key=key
+            "Split at", value=middle, format="%g", help=_CUTOFF_HELP, width=_REMEDY_WIDTH, key=key
         )
 
         def split() -> None:
@@ -179,7 +188,9 @@ def column_editor(table: Table, source: Source) -> None:
     def apply() -> None:
         edits = st.session_state[key]["edited_rows"]
         open_source(source, _edited(table, columns, edits))
-        if state.current_study().table is not table:
+        now = state.current_study().table
+        uses = {columns["Column"][int(at)]: c["Use"] for at, c in edits.items() if "Use" in c}
+        if now is not table and all(use != (name in now.ignored) for name, use in uses.items()):
             st.session_state[_EDITOR] = key, fresh_key("editor")
 
     st.data_editor(
@@ -187,7 +198,7 @@ def column_editor(table: Table, source: Source) -> None:
         key=key,
         on_change=apply,
         hide_index=True,
-        height=grid_height(len(columns)),
+        **grid_size(len(columns)),
         disabled=["Column", "Values"],
         column_config={
             "Use": st.column_config.CheckboxColumn(width=50),

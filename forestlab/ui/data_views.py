@@ -1,7 +1,7 @@
 """What the Data page shows of a table: its sentence, the audit, Table 1 and the first rows."""
 
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import streamlit as st
@@ -16,7 +16,7 @@ from forestlab.ui.text import inert, note
 
 T = TypeVar("T")
 
-_MOST_LINES = 8
+_MOST_LINES = 9
 _MOST_FEATURES, _PREVIEW_ROWS, _PREVIEW_COLUMNS = 500, 200, 200
 _OPEN_NOTES, _MOST_NOTES = 3, 100
 
@@ -31,8 +31,9 @@ def sentence(study: Study) -> str:
     )
 
 
-def grid_height(rows: int) -> int:
-    return 35 * min(rows, _MOST_LINES) + 38
+def grid_size(rows: int) -> dict[str, Any]:
+    """Keywords for a grid that shows whole rows and fits the first screen."""
+    return {"row_height": 30, "height": 30 * min(rows, _MOST_LINES) + 36}
 
 
 def _once(name: str, compute: Callable[[], T]) -> T:
@@ -55,7 +56,7 @@ def findings(table: Table) -> None:
     if len(notes) > _MOST_NOTES:
         lines.append(f"And {len(notes) - _MOST_NOTES:,} more, which forestlab inspect lists.")
     if lines:
-        st.caption(_bullets(lines[:_OPEN_NOTES]))
+        st.caption("  \n".join(map(inert, lines[:_OPEN_NOTES])))
     if len(lines) > _OPEN_NOTES:
         more = wording.count(len(notes) - _OPEN_NOTES, "more note")
         st.expander(f"{more} on how the file was read").caption(_bullets(lines[_OPEN_NOTES:]))
@@ -67,7 +68,7 @@ def table_one_view(table: Table) -> None:
     st.dataframe(
         frame,
         hide_index=True,
-        height=grid_height(len(frame)),
+        **grid_size(len(frame)),
         placeholder="",
         column_config={
             "Missing": st.column_config.TextColumn(width=70),
@@ -81,7 +82,7 @@ def table_one_view(table: Table) -> None:
 def preview(source: Source) -> None:
     rows = np.arange(min(source.n_rows, _PREVIEW_ROWS))
     frame = source.frame(rows, source.names[:_PREVIEW_COLUMNS]).set_axis(source.row_numbers[rows])
-    st.dataframe(frame, height=grid_height(len(frame)), placeholder="")
+    st.dataframe(frame, **grid_size(len(frame)), placeholder="")
     shown = f"{len(frame):,} of {wording.count(source.n_rows, 'row')}"
     columns = f"{frame.shape[1]:,} of {wording.count(len(source.names), 'column')}"
     note(f"{shown} and {columns}, as typed, with the file's row numbers.")

@@ -24,6 +24,7 @@ NOISE = RNG.normal(60, 8, N).round(1)
         ({"Follow-up (months)": NOISE}, "follow-up time"),
         ({"os_months": NOISE}, "follow-up time"),
         ({"eye": RNG.choice(["R", "L"], N)}, "no patient column"),
+        ({"Code": [f"K{row // 2}" for row in range(N)]}, '"Code" suggests several rows'),
         ({"Visit": RNG.choice([1, 2, 3], N)}, "no patient column"),
         ({"outcome": ["a", "b"] * 38 + ["c"] * 4}, '"c" has 4 patients'),
     ],

@@ -22,6 +22,7 @@ def notes(table):
         (["1\xa0234,5", "12 000", "1'000", "−3"], [1234.5, 12000, 1000, -3]),
         (["1.5", "2,5", "3.25", "4"], [1.5, 2.5, 3.25, 4]),
         (["45%", "7.5 %", "100%", "0"], [45, 7.5, 100, 0]),
+        (["45%", "0.3", "20%", "8%", "9%", "0"], [45, NAN, 20, 8, 9, 0]),
         (["70 kg", "81kg", "65.5 kg", "90"], [70, 81, 65.5, 90]),
         (["１２．５", "+3", "1E-3", "007"], [12.5, 3, 0.001, 7]),
         (["'12.5", "'3", "4", "5"], [12.5, 3, 4, 5]),
@@ -47,6 +48,14 @@ def test_typos_are_named_only_in_the_private_part_of_the_note(table_with):
     (note,) = table.notes
     assert '"2..3" in row 3 and "l2" in row 16' in note.detail
     assert "2..3" not in note.text
+
+
+def test_a_long_column_is_read_like_a_short_one(table_with):
+    odd = ["<0.5", "oops", "", "2,5", "1e99", "1,200", "45%"]
+    numbers = [f"{value:.2f}" for value in np.random.default_rng(1).normal(size=2000)]
+    short, long = (table_with({"x": odd + numbers[:rows]}) for rows in (100, 2000))
+    np.testing.assert_array_equal(long.X[:107, 0], short.X[:, 0])
+    assert long.X[7:, 0].tolist() == [*map(float, numbers)] and long.notes == short.notes
 
 
 def test_a_second_unit_is_not_read_as_the_first(table_with):
@@ -121,6 +130,7 @@ def test_classes_and_unlabelled_rows(table_with):
         ("q", np.repeat(range(301, 321), 2), "an id"),
         ("sample_id", RNG.choice(10**6, 40, replace=False), "an id"),
         ("Biopsy no.", RNG.choice(10**6, 40, replace=False), "an id"),
+        ("q", [f"S-{n // 3}" for n in range(40)], "an id"),
         ("q", [f"S-{n}" for n in range(40)], "an id"),
         ("Surname", [f"Name{'abcdefghijklmnopqrst'[n // 2]}" for n in range(40)], "names"),
         ("q", [f"{n % 9 + 1}/3/2021" for n in range(40)], "dates"),

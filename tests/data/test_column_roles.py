@@ -9,7 +9,18 @@ PAIRS = [f"{100 + row // 2 * 7 % 23}" for row in range(40)]
 
 
 @pytest.mark.parametrize(
-    "name", ["ID", "PatientID", "patient_no", "Subject", "MRN", "record_id", "Pt #", "USUBJID"]
+    "name",
+    [
+        "ID",
+        "PatientID",
+        "patient_no",
+        "Subject",
+        "MRN",
+        "record_id",
+        "Pt #",
+        "USUBJID",
+        "oct_patient_id",
+    ],
 )
 def test_the_patient_column_is_found(table_with, name):
     table = table_with({name: PAIRS})
@@ -26,6 +37,7 @@ def test_the_patient_column_is_found(table_with, name):
         ("Patients number per hour", PAIRS),
         ("patient age", PAIRS),
         ("site_id", PAIRS),
+        ("patient_site_id", PAIRS),
         ("Hospital ID", ["1", "2", "3", "4"] * 10),
         ("study_id", ["1", "2", "3", "4"] * 10),
         ("patient sex", ["m", "f"] * 20),

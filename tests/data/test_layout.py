@@ -54,6 +54,7 @@ def workbook(**sheets):
         (HEADER + ROWS).replace(",", '", "').replace("\n", '"\n"').join('" ')[:-2],
         "".join(f'"{line}"\n' for line in (HEADER + ROWS).splitlines()),
         HEADER + ROWS + "\x1a",
+        HEADER + ROWS.replace("yes\n", "yes,\n", 1),
     ],
 )
 def test_surroundings_change_nothing(text):
@@ -198,6 +199,8 @@ def test_paths_file_objects_and_frames(tmp_path):
         ("x,outcome\n" + "".join(f"{n % 7},c{n % 51}\n" for n in range(200)), "limit of 50"),
         ("id,site,outcome\n1,A,no\n2,A,yes\n3,A,no\n4,A,yes\n", "No usable feature"),
         (HEADER + ROWS.replace("25.5", "25,5"), "Row 7 has 6 fields"),
+        ("id,iop,outcome\n1,14,5,no\n2,22,0,yes\n3,9,5,no\n", "Row 2 has 4 fields"),
+        ("iop,outcome,note\n14,no,\n22,5,yes,\n9,no,\n31,yes,seen\n", "Row 3 has 4 fields"),
         (HEADER + ROWS.replace("P3", '"P3'), "Line 4 has a quotation mark"),
         (HEADER + ROWS.replace(",31,", ',",').replace(",17,", ',",'), "Line 4 has a quotation"),
     ],
@@ -226,4 +229,21 @@ def test_a_stray_cell_far_away_does_not_exhaust_memory():
     book.active["XFD1048576"] = 1
     book.save(file := io.BytesIO())
     with pytest.raises(InputError, match="row 1,048,576 and column 16,384"):
+        read_source(file)
+
+
+def test_a_small_file_that_stands_for_a_huge_one_is_refused():
+    repeated = (
+        '<table:table-row table:number-rows-repeated="900000"><table:table-cell '
+        'table:number-columns-repeated="100" office:value-type="float" office:value="1"/>'
+        "</table:table-row>"
+    )
+    with pytest.raises(InputError, match="row 900,000 and column 100"):
+        read_source(open_document(repeated))
+    with pytest.raises(InputError, match="100,000,000 cells"):
+        read_source((b"a," * 9_999 + b"b\n") * 3 + b"\n" * 20_000 + b'"end"')
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+        archive.writestr("xl/sheet1.xml", "<sheetData>" + '<c t="s"><v>0</v></c>' * 8_000)
+    with pytest.raises(InputError, match="200 MB when unpacked"):
         read_source(file)

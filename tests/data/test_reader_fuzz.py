@@ -97,6 +97,10 @@ def test_damaged_binary_files(make, seed=0, runs=300):
         exercise(bytes(changed[: rng.randrange(len(data))] if rng.random() < 0.1 else changed))
 
 
+def test_parquet_with_broken_text():
+    assert not exercise(FRAME.to_parquet(compression=None).replace(b"n/a", b"n\xf7a"))
+
+
 def test_damaged_sheet_inside_a_sound_archive(seed=0, runs=200):
     rng, original = random.Random(seed), zipfile.ZipFile(io.BytesIO(workbook()))
     pieces = [b"", b"9", b"999999", b"ZZZ", b"<", b'"', b"-1", b"</row>", b'<c r="A0"/>']
