@@ -12,22 +12,21 @@ PRESENTING_HEIGHT = 460  # larger type leaves less room, and the slider must sta
 
 key = state.key("learn-step")
 number = st.session_state.setdefault(key, 0)
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.segmented_control(
-        "Step",
-        range(len(STEPS)),
-        format_func=lambda at: f"{at + 1} {STEPS[at].name}",
-        required=True,
-        label_visibility="collapsed",
-        **state.kept("learn-step"),
-    )
-    if number + 1 < len(STEPS):
+step = STEPS[number]
+st.segmented_control(
+    "Step",
+    range(len(STEPS)),
+    format_func=lambda at: f"{at + 1} {STEPS[at].name}",
+    required=True,
+    label_visibility="collapsed",
+    **state.kept("learn-step"),
+)
+with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    opening(step.title)
+    if step is not STEPS[-1]:
         st.button(
             "Next", type="primary", on_click=st.session_state.update, args=({key: number + 1},)
         )
-
-step = STEPS[number]
-opening(step.title)
 st.markdown(step.text)
 lesson = step.lesson(state.current_study())
 figure = plot(lesson)

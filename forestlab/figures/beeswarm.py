@@ -90,9 +90,10 @@ def _level_names(swarm: Beeswarm) -> dict[str, Any]:
         feature, points = swarm.schema.features[index], 100 * swarm.contributions[:, lane]
         if feature.levels is not None:
             means = pd.Series(points).groupby(swarm.values[:, lane], dropna=False).mean()
+            levels = means.sort_values().index
             for x, level, side in (
-                (points.min(), means.idxmin(), "middle left"),
-                (points.max(), means.idxmax(), "middle right"),
+                (points.min(), levels[0], "middle left"),
+                (points.max(), levels[-1], "middle right"),
             ):
                 name = theme.escape(theme.shorten(value_text(feature, float(level)), 20))
                 labels.append((x, lane, f"\u00a0\u00a0{name}\u00a0\u00a0", side))

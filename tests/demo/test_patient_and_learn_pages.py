@@ -100,6 +100,15 @@ def test_the_page_shows_the_oob_probability_and_the_notice_once(run_app):
     assert app.session_state["desk"].patient == study.run(shortlist, 0.5).mistakes[0]
 
 
+def test_a_long_table_lists_some_rows_and_finds_any(run_app):
+    X = np.random.default_rng(0).normal(size=(4500, 2))
+    app = run_app("patient", study_of(X, X[:, 0] > 0))
+    assert len(app.main.selectbox[0].options) == 2000
+    checked(app.main.text_input[0].set_value("4,321").run())
+    assert "calls Patient 4321" in shown_text(app) and "500 of 4,500 rows listed" in shown_text(app)
+    assert "No patient has that id" in app.main.text_input[0].set_value("x").run().warning[0].value
+
+
 def test_presenting_shows_no_id_in_any_tab(run_app):
     for presenting in (False, True):
         app = run_app("patient", mixed_study(), presenting=presenting)

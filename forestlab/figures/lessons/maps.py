@@ -1,5 +1,6 @@
 """The lessons that are drawn on the simulated patients' plane."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -19,6 +20,7 @@ from forestlab.figures.probability_map import probability_map
 from forestlab.figures.tree_view import tree_figure
 
 _TREE_DOMAIN = [0.42, 1]
+_ROOMY_TIPS = 5  # with more, their words would collide on a tablet
 
 
 @plot.register
@@ -125,6 +127,9 @@ def _tree(view: TreeView) -> tuple[list[Trace], dict[str, Any]]:
     """The Trees page's diagram, without its key and hovers, on the right of the figure."""
     drawn = tree_figure(view, width=700, font_size=16).to_dict()
     traces = [trace for trace in drawn["data"] if trace.get("hoverinfo") == "skip"]
+    if sum(not node.is_open for node in view.nodes) > _ROOMY_TIPS:
+        for trace in (trace for trace in traces if trace.get("mode") == "text"):
+            trace["text"] = [re.sub(" patients?| leaves", "", text) for text in trace["text"]]
     layout = drawn["layout"]
     return [trace | {"textfont": {"size": 12}} for trace in traces], {
         "shapes": [shape | {"visible": True} for shape in layout.get("shapes", [])],

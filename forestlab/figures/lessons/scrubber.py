@@ -10,7 +10,7 @@ from forestlab.figures import theme
 Trace = dict[str, Any]
 
 MARGIN = {"l": 10, "r": 10, "t": 78, "b": 128}
-_HEIGHT = 530
+_HEIGHT = 520
 _LINE_CHARACTERS = 90
 _PLAY_MILLISECONDS = 9000  # for all the stops
 _LEGEND = {
