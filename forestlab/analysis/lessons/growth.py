@@ -39,7 +39,10 @@ class GrowthLesson:
     @property
     def caption(self) -> str:
         patients = wording.count(self.table.n_rows, "simulated patient")
-        return f"{patients}; the mistakes are counted on those that the tree grew on."
+        return (
+            f"The {patients} that the tree grew on. Each branch ends in its number of patients; "
+            "+ counts leaves that are not drawn."
+        )
 
     def to_frame(self) -> pd.DataFrame:
         return pd.DataFrame({"question": self.questions, "training mistakes": self.wrong})
