@@ -218,8 +218,8 @@ def _tiny_classes(table: Table) -> Iterator[Note]:
         if count < _FEW_PATIENTS
     ]
     if tiny:
+        advice = " Check the spelling, or join small classes into one." if n_classes > 2 else ""
         yield Note(
-            f"Too few to learn or to score reliably: {wording.listing(tiny)}. "
-            "Check the spelling, or join small classes into one.",
+            f"Too few to learn or to score reliably: {wording.listing(tiny)}.{advice}",
             column=table.schema.label,
         )

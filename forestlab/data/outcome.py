@@ -27,7 +27,7 @@ _POSITIVE = re.compile(
     r"|diseased?|affected|impaired|dead|died|death|deceased|event|bad|poor|high|severe|cancer"
 )
 _NEGATIVE = re.compile(
-    r"0|n|nein|-|neg|negative|absent|b|benign|hc|ctrl|alive|survived|good|low|none|unaffected"
+    r"0|n|nein|-|neg|negative|absent|benign|hc|ctrl|alive|survived|good|low|none|unaffected"
     r"|(no|non|not|without|controls?|normal|healthy)\b.*|0\W.*"
 )
 
@@ -147,7 +147,8 @@ def choose_positive(levels: Levels, wanted: str | None) -> str:
     def rank(index: int) -> tuple[bool, bool, int, int]:
         key = keys[index]
         negates = any(key in (f"no{k}", f"not{k}", f"non{k}", f"un{k}") for k in keys)
-        is_negative = negates or bool(_NEGATIVE.fullmatch(key))
+        is_benign = key == "b" and "m" in keys
+        is_negative = negates or is_benign or bool(_NEGATIVE.fullmatch(key))
         return bool(_POSITIVE.fullmatch(key)), not is_negative, -counts[index], index
 
     return classes[max(range(len(classes)), key=rank)]

@@ -13,7 +13,9 @@ ROW_NUMBER, ID, NAME = "a row number", "an id", "names or contact details"
 DATE, FREE_TEXT, STRAY = "dates or times", "free text", "unnamed and almost empty"
 
 
-def number_reason(name: str, values: NDArray[np.float64]) -> str | None:
+def number_reason(
+    name: str, values: NDArray[np.float64], sorted_by_outcome: bool = False
+) -> str | None:
     is_gap = np.isnan(values)
     filled = values[~is_gap] if is_gap.any() else values
     is_constant = len(filled) > 0 and filled.min() == filled.max()
@@ -28,7 +30,7 @@ def number_reason(name: str, values: NDArray[np.float64]) -> str | None:
         return ID if is_key and len(np.unique(filled)) > len(filled) / 3 else None
     if found & names.CONTACT and filled.max() > 999:
         return NAME
-    return _whole_number_reason(name, filled)
+    return _whole_number_reason(name, filled, sorted_by_outcome)
 
 
 def category_reason(name: str, levels: Levels) -> str | None:
@@ -80,7 +82,9 @@ def _too_little(name: str, filled: int, rows: int, is_constant: bool) -> str | N
     return CONSTANT if is_constant and not is_tick_box else None
 
 
-def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
+def _whole_number_reason(
+    name: str, values: NDArray[np.float64], sorted_by_outcome: bool
+) -> str | None:
     """Distinct values alone prove nothing: it takes a name, or the pattern of a count."""
     ordered = np.sort(values)
     distinct = ordered[np.concatenate(([True], ordered[1:] > ordered[:-1]))]
@@ -101,12 +105,18 @@ def _whole_number_reason(name: str, values: NDArray[np.float64]) -> str | None:
     if (np.abs(steps) == 1).mean() > 0.8 and max((steps == 1).mean(), (steps == -1).mean()) > 0.7:
         return ROW_NUMBER  # also one that starts again in each class
     if different > 0.95 * rows:
-        is_dense = (np.diff(distinct) == 1).mean() > 0.7
-        is_ordered = rows >= 20 and (steps > 0).mean() > 0.95
-        is_label = distinct[0] >= 1e9 and len(str(int(distinct[0]))) == len(str(int(distinct[-1])))
-        return (
-            ID if is_dense or is_ordered or (is_label and distinct[-1] < 2 * distinct[0]) else None
-        )
+        return ID if _is_serial(distinct, steps, sorted_by_outcome) else None
     most_rows_each = 10 if values[0] in (0, 1) else 4
     counts_patients = different > rows / most_rows_each and np.isin(steps, (0, 1)).all()
     return ID if counts_patients else None
+
+
+def _is_serial(
+    distinct: NDArray[np.float64], steps: NDArray[np.float64], sorted_by_outcome: bool
+) -> bool:
+    """Whether distinct whole numbers were handed out rather than measured."""
+    is_dense = (np.diff(distinct) == 1).mean() > 0.7
+    is_narrow = distinct[0] >= 1000 and distinct[-1] < 2 * distinct[0]
+    rises = len(distinct) >= 20 and (steps > 0).mean() > 0.95  # or the file is sorted by it
+    is_suspect = sorted_by_outcome or is_narrow or np.median(steps) <= 3
+    return bool(is_dense or (rises and is_suspect) or (is_narrow and distinct[0] >= 1e9))

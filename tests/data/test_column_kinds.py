@@ -171,6 +171,12 @@ def test_what_is_a_feature(table_with, name, cells):
     assert table_with({name: list(cells)}).ignored == {}
 
 
+def test_rising_numbers_are_an_id_where_the_file_is_sorted_by_outcome(table_with):
+    rising = {"q": np.cumsum(np.random.default_rng(2).integers(1, 90, 40))}
+    assert table_with(rising).ignored == {}
+    assert table_with(rising | {"outcome": ["a"] * 20 + ["b"] * 20}).ignored == {"q": "an id"}
+
+
 def test_kinds_can_be_forced(table_with):
     columns = {"site": ["3", "1", "10", "1"], "dose": ["1", "high", "high", "2"]}
     site, dose, _ = table_with(columns, as_category=["site"], as_number=["dose"]).schema.features
