@@ -16,7 +16,7 @@ def run_page(page: Page, pages: Mapping[str, Page]) -> None:
         st.button("Log in to Forest Lab", on_click=st.login, type="primary")
         return
     link.follow_link()
-    privacy.forget_widgets(state.is_of_an_old_table)
+    _forget_the_last_table()
     _follow_requests(pages)
     apply_style(page.title)
     link.update_link()
@@ -35,6 +35,12 @@ def run_page(page: Page, pages: Mapping[str, Page]) -> None:
             st.rerun()
         if not sidebar_first:
             draw_sidebar()
+
+
+def _forget_the_last_table() -> None:
+    if not state.page_state().get("is-only-table"):
+        privacy.forget_widgets(but=(state.key(""), state.PRESENTING_KEY))
+        state.page_state()["is-only-table"] = True
 
 
 def _follow_requests(pages: Mapping[str, Page]) -> None:

@@ -3,7 +3,6 @@
 import gc
 import logging
 import traceback
-from collections.abc import Callable
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -99,6 +98,7 @@ def forget_departed_visitors() -> None:
     if departed:
         while departed:
             _empty(departed.pop()[1].session)
+        _drop_kept_tracebacks()
         gc.collect()  # a page's script refers to itself
 
 
@@ -109,10 +109,18 @@ def _empty(session: Any) -> None:
     session._fragment_storage.clear()
 
 
-def forget_widgets(is_old: Callable[[str], bool]) -> None:
+def _drop_kept_tracebacks() -> None:
+    """shap keeps the errors of its optional imports, and so the variables of whoever needed it."""
+    for thing in gc.get_objects():
+        if issubclass(type(thing), ImportError):
+            thing.__traceback__ = thing.__context__ = None
+
+
+def forget_widgets(but: tuple[str, ...]) -> None:
     """Streamlit keeps every widget's callback for a whole session, and with it an old table."""
     context: Any = get_script_run_ctx()
     widgets = context.session_state._state._new_widget_state
-    for widget in [*filter(is_old, widgets.widget_metadata)]:
-        del widgets.widget_metadata[widget]
-        widgets.states.pop(widget, None)
+    for widget in list(widgets.widget_metadata):
+        if not any(key in widget for key in but):
+            del widgets.widget_metadata[widget]
+            widgets.states.pop(widget, None)

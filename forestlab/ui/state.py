@@ -3,7 +3,6 @@
 All of it lives in the visitor's own session. Each function also works in a widget's callback.
 """
 
-import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal, TypedDict
@@ -57,7 +56,8 @@ def open_study(study: Study, sample: str | None = None) -> None:
     if has_study():
         prefix, number = key(""), _desk().number + 1
         for name in list(st.session_state):
-            if str(name).startswith(prefix):
+            # The desk too: one that is only overwritten is kept until the next run.
+            if name == _DESK or str(name).startswith(prefix):
                 del st.session_state[name]
     st.session_state[_DESK] = Desk(study, sample, number)
 
@@ -93,11 +93,6 @@ def change_threshold(threshold: float) -> None:
 def key(name: str) -> str:
     """A widget key that belongs to the current table. Start `name` with the page's."""
     return f"table{_desk().number}-{name}"
-
-
-def is_of_an_old_table(widget_id: str) -> bool:
-    found = re.search(r"table\d+-", widget_id)
-    return found is not None and found.group() != key("")
 
 
 def kept(name: str) -> Kept:

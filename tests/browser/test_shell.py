@@ -97,7 +97,7 @@ def test_presenting_enlarges_the_type_and_lasts_across_pages_and_reloads(app):
 
     app.open("forest")
     usual = title_size()
-    app.click("Presenting").go("data").go("importance").page.reload()
+    app.click("Presenting").go("data").click("Penguins").go("importance").page.reload()
     app.wait()
     assert title_size() > 1.15 * usual
     assert "Advanced settings" not in app.sidebar.inner_text()

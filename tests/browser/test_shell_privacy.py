@@ -154,7 +154,8 @@ def test_a_session_that_the_server_forgot_says_so_too(visit, watched):
     app.page.on("websocket", lambda socket: sockets.append(socket))
     app.open().upload(*private_table()).go("forest")
     app.page.evaluate("window.socket.close()")
-    app.page.get_by_text("Your own table is no longer open").wait_for()
+    app.page.wait_for_function("window.socket.readyState === WebSocket.OPEN")
+    assert "Your own table is no longer open" in app.wait().move_slider("Trees", 0.3).text()
     assert len(sockets) == 2
 
 

@@ -9,6 +9,7 @@ from streamlit.testing.v1 import AppTest
 
 from forestlab import ForestClassifier, wording
 from forestlab.data import SAMPLES, Choices, load_sample, load_table
+from forestlab.paths import APP_DIR
 from forestlab.study import Study
 from forestlab.ui import link
 from forestlab.ui.sidebar import feature_steps
@@ -192,3 +193,11 @@ def test_a_random_walk_through_the_controls_meets_no_error(run_app, seed):
         assert knob(app, "Trees").value == study_in(app).settings.n_estimators
         if app.sidebar.metric[0].value.endswith("%"):
             assert app.sidebar.metric[0].value == fresh_error(study_in(app))
+
+
+def test_with_a_login_configured_a_stranger_sees_only_its_button():
+    app = AppTest.from_file(APP_DIR / "app.py", default_timeout=60)
+    app.user = {"is_logged_in": False}
+    app.run()
+    assert [button.label for button in app.button] == ["Log in to Forest Lab"]
+    assert "desk" not in app.session_state
