@@ -16,7 +16,7 @@ class Displayed:
             index=any(frame.index.names) or frame.index.dtype.kind != "i",
             max_rows=_MOST_ROWS,
             max_cols=_MOST_COLUMNS,
-            float_format="{:.3g}".format,
+            float_format="{:.4g}".format,
             na_rep="",
             border=0,
         )

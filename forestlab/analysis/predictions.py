@@ -133,7 +133,7 @@ def _known_rows(model: Model, X: NDArray[np.float64]) -> list[Note]:
     if is_coarse or not copies.any():
         return []
     count = wording.count(int(copies.sum()), "row")
-    return [Note(f"The forest was grown on {count} of these: judge it by their OOB predictions.")]
+    return [Note(f"Also in the training table, so scored too well: {count}. Use OOB predictions.")]
 
 
 def _apart(names: Iterable[str], taken: set[str]) -> list[str]:

@@ -10,24 +10,31 @@ from numpy.typing import NDArray
 from forestlab.analysis.model import Model
 from forestlab.data import Feature, Schema, Table
 from forestlab.data.levels import MISSING, Levels
+from forestlab.data.names import patient_likeness
 from forestlab.data.unusable import DATE, FREE_TEXT, ID, NAME, category_reason, number_reason
 from forestlab.wording import FEWEST_PATIENTS_FOR_A_RATE
 
+_IDENTIFYING = (ID, NAME, DATE, FREE_TEXT)
+
 
 def identifying_features(table: Table) -> dict[str, str]:
-    """Ids, names, dates and free text that were made features by hand, each with what it is."""
-    if not table.choices.include:
-        return {}
+    """Ids, names, dates and free text among the features, each with what it is."""
     reasons = {}
     for feature, values in zip(table.schema.features, table.X.T, strict=True):
-        if feature.levels is None:
-            reason = number_reason(feature.name, values)
-        else:
-            codes = np.nan_to_num(values, nan=MISSING).astype(np.int64)
-            reason = category_reason(feature.name, Levels(feature.levels, codes, (), ()))
-        if reason is not None and reason in (ID, NAME, DATE, FREE_TEXT):
-            reasons[feature.name] = reason
+        # The reader takes a handful of ids that do not link the rows for a category.
+        if patient_likeness(feature.name) and len(np.unique(values[~np.isnan(values)])) > 2:
+            reasons[feature.name] = ID
+        elif table.choices.include and (reason := _reason(feature, values)) in _IDENTIFYING:
+            reasons[feature.name] = str(reason)
     return reasons
+
+
+def _reason(feature: Feature, values: NDArray[np.float64]) -> str | None:
+    """Why the reader would have left this feature out."""
+    if feature.levels is None:
+        return number_reason(feature.name, values)
+    codes = np.nan_to_num(values, nan=MISSING).astype(np.int64)
+    return category_reason(feature.name, Levels(feature.levels, codes, (), ()))
 
 
 def with_round_ranges(schema: Schema) -> Schema:
@@ -39,7 +46,7 @@ def _widened(feature: Feature) -> Feature:
     low, high = feature.low, feature.high
     if low is None or high is None or low == high:
         return feature
-    unit = Decimal(1).scaleb(math.floor(math.log10(high - low)) - 1)
+    unit = Decimal(1).scaleb(math.floor(math.log10(high - low) - math.log10(5)))
     return replace(
         feature,
         low=float(Decimal(repr(low)).quantize(unit, ROUND_FLOOR)),

@@ -17,6 +17,7 @@ from forestlab.study import Study
 SettingsLike = Mapping[str, Any] | Settings | FilePath | None
 
 _TABLE_KEYS = tuple(field.name for field in fields(Choices))
+_LIST_KEYS = tuple(field.name for field in fields(Choices) if field.default == ())
 _FOREST_KEYS = tuple(field.name for field in fields(Settings))
 _KEYS = (*_TABLE_KEYS, *_FOREST_KEYS, "threshold")
 
@@ -52,6 +53,8 @@ class Recipe:
         return json.dumps(self.to_dict(), indent=2, ensure_ascii=False) + "\n"
 
     def changed(self, changes: Mapping[str, Any]) -> "Recipe":
+        if not changes:
+            return self
         for key in changes:
             if key not in _KEYS:
                 hint = suggestion(str(key), _KEYS)
@@ -59,6 +62,8 @@ class Recipe:
         values = overridden(self.to_dict(), changes)
         if isinstance(values["positive"], int | float):  # a class such as 1 or true
             values["positive"] = str(values["positive"])
+        for key in _LIST_KEYS:
+            values[key] = [values[key]] if isinstance(values[key], str) else values[key]
         return Recipe(
             Choices.from_dict({key: values[key] for key in _TABLE_KEYS}),
             Settings(**{key: values[key] for key in _FOREST_KEYS}),

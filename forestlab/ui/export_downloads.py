@@ -28,7 +28,8 @@ def report(study: Study) -> None:
         return report_bytes(study, tested)
 
     _say("Tables, figures and methods in one page, to send or print. No patient is in it.")
-    study.model.training()  # says so if the study has no rows
+    if not _has_rows(study):
+        return
     tested = external_result(study)
     checks = (tested, *further_checks(study).values())
     _download(study, "report", "-report.html", "text/html", make, checks)
@@ -51,8 +52,10 @@ def study_file(study: Study) -> None:
 
 def oob_predictions(study: Study) -> None:
     _say("Each row with its ids, as scored by the trees that never saw that patient.")
-    study.model.training()
-    _download(study, "predictions", "-oob.csv", "text/csv", lambda: csv_bytes(study.predict_oob()))
+    if _has_rows(study):
+        _download(
+            study, "predictions", "-oob.csv", "text/csv", lambda: csv_bytes(study.predict_oob())
+        )
 
 
 def external_result(study: Study) -> External | None:
@@ -95,6 +98,12 @@ def remembered(name: str, inputs: Hashable, make: Callable[[], T] | None) -> T |
     if name not in kept and make:
         kept[name] = (inputs, make())
     return kept[name][1] if name in kept else None
+
+
+def _has_rows(study: Study) -> bool:
+    if not study.has_rows:
+        st.info("Not for a study saved without its rows.")
+    return study.has_rows
 
 
 def _say(text: str) -> None:

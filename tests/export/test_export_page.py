@@ -130,8 +130,15 @@ def test_slow_files_are_prepared_first_and_never_go_stale(run_app, study, monkey
 def test_without_rows_the_page_scores_and_says_what_it_cannot_do(run_app, study):
     app = run_app("export", load_study(study_bytes(study, with_data=False)))
     assert downloads(app) == ["Download study"] and app.main.get("file_uploader")
-    assert ["without its rows" in warning.value for warning in app.main.warning] == [True, True]
+    assert ["without its rows" in info.value for info in app.main.info] == [True, True]
     assert "predict" in open_tab(app, "Command line").main.code[0].value
+
+
+def test_presenting_hides_the_code_and_the_files_name(run_app, study):
+    app = open_tab(run_app("export", study), "Python")
+    assert "Ward 9" in app.main.code[0].value
+    app.sidebar.toggle[0].set_value(True).run()
+    assert not app.exception and not app.main.code and len(app.main.tabs) == 2
 
 
 def test_a_demo_takes_no_upload(run_app, monkeypatch):

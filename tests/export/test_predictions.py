@@ -69,7 +69,7 @@ def test_with_no_id_a_blank_row_keeps_the_others_in_place(study, clinic):
     pd.testing.assert_frame_equal(scored, study.predict(new))
     assert scored.attrs["notes"] == [
         "Every feature is missing in 1 row; ignore that score.",
-        "The forest was grown on 5 rows of these: judge it by their OOB predictions.",
+        "Also in the training table, so scored too well: 5 rows. Use OOB predictions.",
     ]
     double_spaced = clinic[new.columns].to_csv(index=False, lineterminator="\n\n").encode()
     assert len(study.predict(double_spaced)) == len(clinic)

@@ -85,6 +85,15 @@ def test_ids_that_were_made_features_stay_out(clinic):
     assert report.text.count("It could identify a patient") == 2
 
 
+def test_a_few_ids_that_link_no_rows_stay_out(clinic):
+    visits = clinic.assign(**{"patient id": np.repeat([f"MRN-{n}" for n in range(8)], 10)})
+    study = load_study(visits, patient=None, settings={"include": "patient id"} | FEW_TREES)
+    for each in (study, load_study(visits, patient=None, settings=FEW_TREES)):
+        assert "MRN-" not in Report(report_bytes(each)).source
+    with pytest.raises(InputError, match='"patient id" holds an id'):
+        study_bytes(study, with_data=False)
+
+
 def test_users_text_stays_text(clinic):
     odd = "</script><img src=x onerror=alert(1)>{{7*7}}"
     named = clinic.rename(columns={"thickness": odd, "diagnosis": f"y {odd}"})

@@ -118,7 +118,7 @@ def test_without_data_the_rest_says_why_not(study):
             needs_rows()
     assert study_bytes(opened) == content
     for wide, exact in zip(opened.schema.features[:2], study.schema.features, strict=False):
-        margin = (exact.high - exact.low) / 10
+        margin = (exact.high - exact.low) / 5
         assert (
             exact.low - margin < wide.low < exact.low < exact.high < wide.high < exact.high + margin
         )

@@ -54,6 +54,9 @@ class Picture:
         layout = spec["layout"]
         layout |= {"width": self.width, "height": min(self.height or math.inf, layout["height"])}
         layout["font"] = {"size": 12, "color": "#17211f"} | layout.get("font", {})
+        for axis in ("xaxis", "yaxis"):
+            layout["template"]["layout"][axis]["title"]["font"] = {"size": 12}
+        layout.get("legend", {}).pop("title", None)  # it pushes the last entries off the page
         if self.width < WIDTH:  # a long key would otherwise be crossed by the curves
             layout.setdefault("legend", {}).update(bgcolor="#ffffffdd", font={"size": 10})
         return spec
