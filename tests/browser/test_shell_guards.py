@@ -17,7 +17,7 @@ TEXTS = [
 ]  # fmt: skip
 
 PROBE = f"""
-import time
+import functools, time
 import streamlit as st
 from forestlab.errors import InputError
 from forestlab.figures import theme
@@ -28,6 +28,15 @@ from forestlab.ui.style import apply_style
 from forestlab.ui.text import inert
 
 TEXTS = {json.dumps(TEXTS)}
+
+class Job:
+    def __init__(self, steps):
+        self.steps = steps
+
+    @functools.cached_property  # as a study's forest is
+    def done(self):
+        for _ in track(range(self.steps), "Working", self.steps):
+            time.sleep(0.01)
 
 def fail(*_):
     raise KeyError(TEXTS[0])
@@ -47,10 +56,10 @@ def main():
         st.button("Fail in a callback", on_click=fail)
         if st.toggle("Work"):
             try:
-                for _ in track(range(10**6), "Working", 10**6):
-                    time.sleep(0.01)
+                Job(10**6).done
             finally:
                 print("dropped", flush=True)
+        Job(0).done
         cells = dict(type="heatmap", x=[1, 2], y=[5, 6], z=[[1, 2], [3, 4]])
         chart(theme.figure([cells]), key="map", on_click=st.session_state.update)
         st.text(f"clicked {{st.session_state.get('z')}}")
