@@ -75,6 +75,12 @@ def test_an_edit_is_noticed_though_the_zip_is_sound(content):
         load_study(zipped(parts | {"extra.json": 1}, reseal=False))
 
 
+def test_a_member_with_no_name_is_refused(content):
+    at = content.rindex(b"rows/bag.u8")
+    with pytest.raises(InputError, match="damaged"):
+        load_study(content[:at] + b"\0" + content[at + 1 :])
+
+
 def test_a_newer_version_says_so_whatever_else_it_holds():
     with pytest.raises(InputError, match="version 2, from a newer Forest Lab"):
         load_study(zipped({MANIFEST: {"version": 2}}, reseal=False))

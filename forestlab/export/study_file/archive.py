@@ -112,10 +112,10 @@ class Archive:
             self.manifest = _parsed(self._unpacked(MANIFEST))
             version = self.manifest["version"]
         _check_version(version)
-        with reading(CHECKSUMS):
+        with reading("its list of contents"):
             self._checksums = dict(_parsed(self._unpacked(CHECKSUMS)))
             names = sorted([*self._checksums, CHECKSUMS])
-        files = sorted(entry.filename for entry in self._file.infolist() if not entry.is_dir())
+            files = sorted(entry.filename for entry in self._file.infolist() if not entry.is_dir())
         require(files == names, "a part was added or removed")
         self._verified(MANIFEST)
 
