@@ -25,6 +25,7 @@ _GROUPED = {
     ",": re.compile(r"[1-9]\d{0,2}(\.\d{3})+(,\d*)?"),
 }
 _EITHER_WAY = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_LEDGER_MINUS = re.compile(r"\((\d[\d.,]*)\)|(\d[\d.,]{2,})-")
 _SPACERS = str.maketrans("", "", " '’")
 
 
@@ -59,7 +60,7 @@ def parse_numbers(
 
     `decimal` settles 1,234 and 1.234 where no other cell of the column does.
     """
-    parts = [_split(text) for text in texts]
+    parts = [_split(text) for text in _with_leading_minus(texts)]
     counts = np.bincount(codes, minlength=len(texts))
     unit = _shared_unit(parts, counts, name)
     parts = [part if part and part.unit in ("", unit) else None for part in parts]
@@ -97,6 +98,14 @@ def _drop_other_scale(
 def _is_blank(text: str) -> bool:
     """Among numbers, None is a missing mark too."""
     return is_missing(text) or text.casefold() == "none"
+
+
+def _with_leading_minus(texts: Sequence[str]) -> Sequence[str]:
+    """A spreadsheet's format can write -2.5 as (2.5) or 2.5-. One such cell alone is a remark."""
+    matches = [_LEDGER_MINUS.fullmatch(text) for text in texts]
+    if sum(map(bool, matches)) < 3 or any(text[:1] == "-" and text[1:] for text in texts):
+        return texts
+    return [f"-{m[1] or m[2]}" if m else text for m, text in zip(matches, texts, strict=True)]
 
 
 def _split(text: str) -> _Parts | None:

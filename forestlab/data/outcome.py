@@ -52,9 +52,11 @@ def guess_outcome(source: Source, taken: set[str]) -> Column:
     weak = [column for column in others if found[column.name] & _WEAK_WORDS]
     alone = [column for column in weak if len(found[column.name]) == 1]
     last = others[-1:]
+    near_an_end = [column for column in last + others[:1] + others[-2:-1] if column in weak]
     ranked = named(_LIKELY_NAMES) + [column for column in last if column in weak]
-    ranked += [column for column in alone if found[column.name] != {"group"}] + last + alone
-    ranked += others[:1] + [column for column in weak if "blood" not in found[column.name]]
+    ranked += [column for column in alone + near_an_end if "group" not in found[column.name]]
+    ranked += last + alone + others[:1]
+    ranked += [column for column in weak if "blood" not in found[column.name]]
     return next(filter(_holds_classes, ranked), (last or free)[-1])
 
 

@@ -84,6 +84,8 @@ def test_filling_down_passes_over_a_row_with_no_outcome(table_with):
     [
         ("Diagnosis,a,x,b", "Diagnosis"),
         ("a,b,x,c", "c"),
+        ("heart disease,b,x,c", "heart disease"),
+        ("a,x,heart disease,c", "heart disease"),
         ("sex,glaucoma,x,smoker", "glaucoma"),
         ("PCOS,Blood group,x,x2", "PCOS"),
         ("a,Final outcome,x,b", "Final outcome"),
