@@ -1,7 +1,6 @@
 """What every analysis starts from: a table, settings, and the forest that they give."""
 
 from collections.abc import Callable, Hashable
-from functools import cached_property
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from weakref import WeakValueDictionary
 
@@ -16,6 +15,7 @@ from forestlab.forest.grove import Grove
 from forestlab.forest.settings import Settings
 from forestlab.forest.training import Training, code_columns
 from forestlab.forest.trees import Trees
+from forestlab.lazy import cached_property
 
 P = ParamSpec("P")
 R = TypeVar("R")

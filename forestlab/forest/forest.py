@@ -3,7 +3,6 @@
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
@@ -20,6 +19,7 @@ from forestlab.forest.settings import Settings
 from forestlab.forest.threads import batches, map_on_threads
 from forestlab.forest.training import Training, as_features, has_missing
 from forestlab.forest.tree import Tree
+from forestlab.lazy import cached_property
 
 R = TypeVar("R")
 

@@ -1,7 +1,6 @@
 """The rows that a forest grows on, prepared once for any number of forests."""
 
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,7 @@ from forestlab.forest.kernels.coding import assign_keys, pack_sortable
 from forestlab.forest.kernels.layout import MAX_CLASSES, MAX_ROWS, Columns, Population
 from forestlab.forest.threads import batches, map_on_threads
 from forestlab.forest.trees import starts_of
+from forestlab.lazy import cached_property
 
 _COLUMN_BATCH_CELLS = 200_000
 

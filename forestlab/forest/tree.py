@@ -1,12 +1,12 @@
 """One tree laid out for reading: plain arrays with a row for each grown node."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.forest.trees import Trees, starts_of
+from forestlab.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)
