@@ -1,7 +1,6 @@
 """Probabilities for rows that the forest never saw: what every figure of performance is made of."""
 
 from dataclasses import dataclass, replace
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -15,6 +14,7 @@ from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.analysis.stability import instability
 from forestlab.data.table import Schema, Table
 from forestlab.errors import InputError
+from forestlab.lazy import cached_property
 
 OOB, EXTERNAL = "out-of-bag", "external"
 CHOSEN_HERE = "threshold chosen on these patients"

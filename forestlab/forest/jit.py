@@ -1,6 +1,7 @@
 """Numba's flags, set in one place."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 import numba
@@ -14,11 +15,13 @@ _FLAGS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapp
 
 def kernel(function: Callable[..., Any]) -> Callable[..., Any]:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    compiled: Any = numba.njit(nogil=True, **_FLAGS)(function)
     # Numba picks the folder while it decorates; other packages keep their own.
     usual_dir = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(kernel_cache_dir())
     try:
-        compiled: Callable[..., Any] = numba.njit(nogil=True, cache=True, **_FLAGS)(function)
+        with suppress(RuntimeError):  # no folder can be written, so each start compiles
+            compiled.enable_caching()
     finally:
         numba.config.CACHE_DIR = usual_dir
     return compiled

@@ -7,8 +7,7 @@ import asyncio
 import importlib
 import threading
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, nullcontext
-from functools import cached_property
+from contextlib import asynccontextmanager
 from typing import Any
 
 from starlette.middleware import Middleware
@@ -27,15 +26,6 @@ _compiling = threading.Event()
 
 def is_compiling() -> bool:
     return _compiling.is_set()
-
-
-def unlock_cached_properties() -> None:
-    """Python 3.11 has one lock for a cached property of all instances; 3.12 removed it.
-
-    With it, one visitor's long fit would hold up every other visitor's.
-    """
-    no_lock = property(lambda _: nullcontext(), lambda _, lock: None)
-    cached_property.lock = no_lock  # type: ignore[attr-defined]
 
 
 def _warm_up() -> None:
@@ -58,7 +48,6 @@ async def _sweep() -> None:
 
 @asynccontextmanager
 async def _lifespan(_app: object) -> AsyncIterator[None]:
-    unlock_cached_properties()
     privacy.keep_uploads_in_memory()
     privacy.keep_data_out_of_logs()
     threading.Thread(target=_warm_up, name="warm-up", daemon=True).start()

@@ -146,6 +146,7 @@ def _label_rows(table: Table, neutral: bool) -> tuple[str, ...]:
     for patient in patients:
         seen[patient] += 1
         name = ids[patient] if ids else f"Patient {patient + 1}"
+        name = name or f"No id (row {len(labels) + 1})"
         labels.append(name if rows_of[patient] == 1 else f"{name} (row {seen[patient]})")
     return tuple(labels)
 

@@ -115,3 +115,9 @@ def test_no_page_has_a_serious_accessibility_fault(visit, dark):
             if violation["impact"] in ("serious", "critical")
         ]
     assert not faults, "\n".join(map(str, faults))
+
+
+def test_grids_do_not_offer_their_unescaped_csv(app):
+    app.open().main.get_by_test_id("stDataFrame").first.hover()
+    app.main.get_by_role("button", name="Fullscreen").first.wait_for(state="visible")
+    assert not app.main.get_by_role("button", name="Download as CSV").count()

@@ -17,10 +17,11 @@ TEXTS = [
 ]  # fmt: skip
 
 PROBE = f"""
-import functools, time
+import time
 import streamlit as st
 from forestlab.errors import InputError
 from forestlab.figures import theme
+from forestlab.lazy import cached_property
 from forestlab.progress import track
 from forestlab.ui import guards, server
 from forestlab.ui.charts import chart
@@ -33,7 +34,7 @@ class Job:
     def __init__(self, steps):
         self.steps = steps
 
-    @functools.cached_property  # as a study's forest is
+    @cached_property  # as a study's forest is
     def done(self):
         for _ in track(range(self.steps), "Working", self.steps):
             time.sleep(0.01)
