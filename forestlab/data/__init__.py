@@ -7,7 +7,7 @@ from forestlab.data.messages import Note
 from forestlab.data.patients import id_key
 from forestlab.data.replay import NewRows, apply_schema
 from forestlab.data.samples import SAMPLES, Sample, load_sample
-from forestlab.data.source import Readable, Source, read_bytes, read_source
+from forestlab.data.source import Readable, Source, local, read_bytes, read_source
 from forestlab.data.summary import describe, subgroup, subgroup_names
 from forestlab.data.table import Feature, Schema, Table
 from forestlab.data.table_one import TableOne, table_one
@@ -32,6 +32,7 @@ __all__ = [
     "id_key",
     "load_sample",
     "load_table",
+    "local",
     "read_bytes",
     "read_source",
     "subgroup",

@@ -110,7 +110,7 @@ class _ColumnReader:
         self.decimal = dict.fromkeys(resolved(choices.decimal_comma), ",")
         self.decimal |= dict.fromkeys(resolved(choices.decimal_point), ".")
         self.notes: list[Note] = []
-        self.sorted_by_outcome = False
+        self.classes: NDArray[np.int64] | None = None  # of the rows that have an outcome
 
     def numbers(self, column: Column) -> Numbers:
         decimal = self.decimal.get(column.name)
@@ -124,8 +124,7 @@ class _ColumnReader:
             return cut_outcome(name, numbers.values, cutoff)
         levels = code_outcome(column, self.merge_case.get(name), self.is_number.get(name) is False)
         self.notes += tell.about_levels(name, levels)
-        changes = np.count_nonzero(np.diff(levels.codes[levels.codes >= 0]))
-        self.sorted_by_outcome = bool(changes < len(levels.names) + len(levels.codes) // 20)
+        self.classes = levels.codes[levels.codes >= 0]
         return levels
 
     def features(
@@ -165,7 +164,7 @@ class _ColumnReader:
     ) -> tuple[Feature, NDArray[np.float64]] | str:
         numbers = self.numbers(column)
         values = numbers.values if len(rows) == len(numbers.values) else numbers.values[rows]
-        reason = number_reason(column.name, values, self.sorted_by_outcome)
+        reason = number_reason(column.name, values, self.classes)
         if reason is None and len(rows) < len(numbers.values):  # a count shows best unbroken
             reason = number_reason(column.name, numbers.values)
         if reason in (ID, ROW_NUMBER) and numbers.unit:

@@ -9,6 +9,11 @@ _MISSING = re.compile(
     r"|#(n/a|n/d|nv|n/b|#+|[^\s#]{2,12}[!?])|err:\d+",  # spreadsheet errors, in any language
     re.IGNORECASE,
 )
+_NO_ANSWER = re.compile(
+    r"unk(nown)?|missing|pending|n[./]?[dk]\.?|tbd|refused|declined|unbekannt|k\. ?a\.?|inconnue?"
+    r"|not (done|known|measured|recorded|tested|available|applicable|assessed)|no data|desconocido",
+    re.IGNORECASE,
+)
 COMMON_MISSING = ("", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "?", ".", "-", "#N/A")
 
 _MONTH = r"(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\.?"
@@ -40,6 +45,11 @@ def plain(text: str) -> str:
 
 def is_missing(text: str) -> bool:
     return _MISSING.fullmatch(text) is not None
+
+
+def is_no_answer(text: str) -> bool:
+    """Missing, or a word that says so. Among other words, 'unknown' is a level."""
+    return is_missing(text) or _NO_ANSWER.fullmatch(text) is not None
 
 
 def is_date(text: str) -> bool:

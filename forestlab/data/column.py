@@ -8,7 +8,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from forestlab.data.cells import COMMON_MISSING, tidy
+from forestlab.data.cells import COMMON_MISSING, is_no_answer, tidy
 from forestlab.data.messages import number_text
 from forestlab.data.numbers import LARGEST, Numbers, parse_numbers, reads_either_way
 from forestlab.data.strings import has_character
@@ -65,8 +65,11 @@ class Column:
             return bool(exact.any())
         texts, codes = self.distinct
         found, counts = np.unique(codes[numbers.unreadable], return_counts=True)
-        words = counts[[not _is_numeral(texts[code]) for code in found]]
         different = len(np.unique(numbers.values[exact]))
+        is_word = np.array([not _is_numeral(texts[code]) for code in found])
+        if different > 2:  # beside 0 and 1, 'unknown' is a third answer
+            is_word &= [not is_no_answer(texts[code]) for code in found]
+        words = counts[is_word]
         if different > _FEW_NUMBERS and len(words) <= different / 3:
             return True
         read = np.count_nonzero(~np.isnan(numbers.values))
@@ -77,6 +80,8 @@ class Column:
     def _bare_numbers(self) -> Numbers | None:
         if not pa.types.is_string(self.cells.type):
             return Numbers(self.cells.cast(pa.float64(), safe=False).to_numpy(False))
+        if _is_word(self.cells[0].as_py() if len(self.cells) else None):
+            return None  # spares three failing casts
         values = _floats(self.cells)
         if values is not None:
             return Numbers(values)
@@ -125,6 +130,10 @@ def _floats(cells: pa.Array) -> NDArray[np.float64] | None:
     except pa.ArrowInvalid:
         return None
     return values
+
+
+def _is_word(text: str | None) -> bool:
+    return text is not None and text.isalpha() and text not in COMMON_MISSING
 
 
 def _is_numeral(text: str) -> bool:

@@ -21,12 +21,13 @@ from forestlab.errors import InputError
 
 _ENCODINGS = (
     *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be"),
-    # Each further code page would be mistaken for Western accents in some short files.
-    *("cp1252", "cp1251", "cp1253", "cp932", "cp949"),
+    # cp1250 and gb18030 would be taken for Western files too, and turn kg/m² into kg/m˛.
+    *("cp1252", "cp1251", "cp1253", "cp1254", "cp932", "cp949"),
 )
 _SEPARATORS = "\t;|,"  # a tie goes to the earlier, since commas also stand inside numbers
 _SEP_LINE = re.compile(rb'"?sep=([\t;|,: ])"?[^\w\r\n]*(\r\n?|\n)', re.IGNORECASE)
 _DOCUMENT = re.compile(rb'\s*(<!doctype|<html|<\?xml|<table|\{\\rtf|\[?\s*\{\s*")', re.IGNORECASE)
+_SPACED_NAMES = re.compile(r'"[^"\r\n]*" "')
 _HEAD_BYTES, _HEAD_ROWS = 2**21, 100
 
 csv.field_size_limit(MAX_BYTES)
@@ -103,7 +104,8 @@ def _shape(head: str, candidates: str) -> tuple[str, int]:
     share, width, separator = max(shapes, key=lambda shape: shape[0])
     if share == 0:  # R's write.table and many instruments put spaces between fields
         spaced_share, spaced_width = _evenness(head, " ")
-        if spaced_share >= 0.9 and spaced_width > 2 and "  " not in head:
+        is_even = spaced_share >= 0.9 and spaced_width > 2 and "  " not in head
+        if is_even or _SPACED_NAMES.match(head):
             return " ", spaced_width
     return separator, width
 
@@ -127,11 +129,12 @@ def _parse(data: bytes, separator: str, width: int, first_row: int) -> Grid:
         return "error" if exceeded(row.number, row.actual_columns, MARGIN_ROWS) else "skip"
 
     names = [str(index) for index in range(width)]
+    block_size = min(max(2**22, width * 2**12), 2**26)  # a small one reuses the parser's memory
     batches, n_rows = [], 0
     try:
         for batch in arrow_csv.open_csv(
             pa.BufferReader(data if b"\n" in data else data + b"\n"),
-            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=2**26),
+            arrow_csv.ReadOptions(column_names=names, use_threads=False, block_size=block_size),
             arrow_csv.ParseOptions(
                 delimiter=separator,
                 newlines_in_values=b'"' in data,
@@ -151,6 +154,8 @@ def _parse(data: bytes, separator: str, width: int, first_row: int) -> Grid:
     except pa.ArrowInvalid:
         last = max(odd_rows, default=0)
         check_shape(last + 1, odd_rows.get(last, "").count(separator) + 1, MARGIN_ROWS)
+        if b'"' in data:
+            _check_quotes(data[: 2**26].decode(errors="ignore"), first_row, separator)
         raise InputError(
             'The file cannot be split into rows. Look for a quotation mark (") that is never '
             f"closed, or for a line with more than the limit of {MAX_COLUMNS:,} columns."

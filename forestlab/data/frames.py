@@ -62,6 +62,10 @@ def _name(name: object) -> str:
 
 
 def _cells(series: pd.Series) -> pa.Array:
+    if isinstance(series.dtype, pd.SparseDtype):  # as pd.get_dummies can give
+        series = pd.Series(series.to_numpy())
+    if series.dtype.kind == "m":  # one date less another
+        series = pd.to_timedelta(series).dt.total_seconds() / 86_400
     if series.dtype.kind in "iuf":
         cells = pa.array(series.astype("float32") if series.dtype == "float16" else series)
     else:

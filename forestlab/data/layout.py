@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.data.cells import is_missing
+from forestlab.data.cells import is_missing, is_no_answer
 from forestlab.data.fields import align_fields
 from forestlab.data.grid import Grid
 from forestlab.data.messages import Note
@@ -18,6 +18,7 @@ from forestlab.errors import InputError
 
 _SAMPLED_ROWS, _SAMPLED_COLUMNS = 150, 60
 _NUMERIC = re.compile(r"[<>≤≥=]{0,2} ?[-+−]?[$€£]?[.,]?\d")
+_LEGEND = re.compile(r"\w{1,3} ?= ?[^\W\d]")  # 1 = male
 _SUMMARY = re.compile(
     r"(grand |sub|column )?(totals?|totale|totaal|sum|summe|somme|suma|gesamt|mean|average|avg"
     r"|median|mittelwert|moyenne|sd|std|stdev|std\.? dev\w*|standard deviation|sem|min|max|minimum"
@@ -56,7 +57,7 @@ class _Sample:
     def numbers_and_words(self, row: int) -> tuple[int, int]:
         """What the row holds in the columns of numbers."""
         cells = zip(self.cells(row), self.numeric, strict=True)
-        kinds = [bool(_NUMERIC.match(c)) for c, numeric in cells if numeric and not is_missing(c)]
+        kinds = [bool(_NUMERIC.match(c)) for c, numeric in cells if numeric and not is_no_answer(c)]
         return sum(kinds), len(kinds) - sum(kinds)
 
     def is_data(self, row: int) -> bool:
@@ -228,7 +229,10 @@ def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:
     columns = np.flatnonzero(sample.grid.filled[row])[:3].tolist()
     cells = sample.grid.row(row, columns)
     first, column = cells[0], columns[0]
-    if _SUMMARY.fullmatch(first):
+    if all(map(_LEGEND.match, cells)) and len(cells) > 1:
+        is_sparse = sample.fullness[row] < sample.most
+        return after_gap or bool(is_sparse and not sample.recurs(first, column))
+    if _SUMMARY.fullmatch(first) or _is_row_count(cells, row):
         return not sample.recurs(first, column) and not _has_level(sample, row)
     if _NUMERIC.match(first) and not re.search(r"[=:] ?[^\W\d]", first):
         return False
@@ -242,6 +246,13 @@ def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:
     ] <= max(2, sample.most / 2)
     is_label = numbers <= words or first.endswith(":")
     return bool(is_apart and is_label and any(sample.numeric)) and not _has_level(sample, row)
+
+
+def _is_row_count(cells: list[str], row: int) -> bool:
+    """N, then the number of rows: N alone could stand for no."""
+    counts = [int(cell) for cell in cells[1:] if _is_count(cell)]
+    is_named = cells[0].casefold().rstrip(":") == "n"
+    return is_named and len(counts) == 2 and all(row / 2 < count < row for count in counts)
 
 
 def _has_level(sample: _Sample, row: int) -> bool:
@@ -265,7 +276,9 @@ def _is_bare_total(sample: _Sample, rows: NDArray[np.intp]) -> bool:
             bare = cells.filter(pc.match_substring_regex(cells, r"^-?\d{1,30}(\.\d+)?$"))
             *values, total = bare.cast("float64").to_pylist() or [0]
             summaries = (sum(values), sum(values) / len(values)) if len(values) > 3 else ()
-            is_summary = any(abs(total - s) <= 1e-4 * abs(s) for s in summaries)
+            decimals = len(cell.replace(",", ".").partition(".")[2])
+            rounding = 0.5 * 0.1**decimals if decimals and last > rows[-2] + 1 else 0
+            is_summary = any(abs(total - s) <= 1e-4 * abs(s) + rounding for s in summaries)
             matches.append(is_summary and total not in values)
     return sum(matches) > len(matches) / 2
 

@@ -42,6 +42,7 @@ CONTEXT = (
 MEASURE = vocabulary(
     "age count volume area weight height length size thickness pressure score level dose rate time"
     " days day months years duration platelets platelet cost amount income mm mg ml kg cm"
+    " birthweight bmi bp sbp dbp pulse glucose cholesterol creatinine wbc iop cct rnfl"
 )
 _COMPOUND = re.compile(rf"({'|'.join(PERSON | RECORD)})(id|no|nr|num|number|nummer)")
 

@@ -8,12 +8,15 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab.data import names
-from forestlab.data.cells import is_date, is_missing, plain
+from forestlab.data.cells import is_date, is_missing, is_no_answer, plain
 from forestlab.data.column import Column
 from forestlab.data.source import Source
 
 _WHOLE = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 _LAST_NUMBER = re.compile(r"(\d{1,15})\D*$")
+_DITTO = re.compile(r'same|ditto|idem|["”〃]+', re.IGNORECASE)
+_SIDE = re.compile(r"((?<=\d)|[-_ ./]+)(od|os|[rl]e?|right|left)$", re.IGNORECASE)
+_BLANK, _UNKNOWN = -1, -2
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,8 +50,8 @@ def guess_patient(source: Source, taken: set[str]) -> Column | None:
 
 def number_patients(source: Source, column: Column, rows: NDArray[np.intp]) -> Patients:
     codes, ids = _coded(column)
-    blank = codes < 0
-    if _is_merged(source, codes, ids):
+    blank = codes == _BLANK
+    if blank.any() and _is_merged(source, codes, ids):
         codes = codes[np.maximum.accumulate(np.where(blank, 0, np.arange(len(codes))))]
     codes = codes[rows]
     alone = codes < 0
@@ -80,13 +83,19 @@ def _tells_rows_apart(column: Column) -> bool:
 
 
 def _coded(column: Column) -> tuple[NDArray[np.int64], list[str]]:
-    """Each row's index into the ids, or -1."""
+    """Each row's index into the ids, _BLANK or _UNKNOWN."""
     texts, codes = column.distinct
+    if all(_SIDE.search(text[-40:]) or is_no_answer(text) for text in texts):
+        # P01_OD and P01_OS are the eyes of one patient.
+        texts = [text[:-40] + _SIDE.sub("", text[-40:]) for text in texts]
     seen: dict[str, int] = {}
     ids: list[str] = []
     lookup = []
     for text in texts:
-        code = -1 if is_missing(text) else seen.setdefault(id_key(text), len(seen))
+        if is_no_answer(text):
+            code = _BLANK if is_missing(text) else _UNKNOWN
+        else:
+            code = _BLANK if _DITTO.fullmatch(text) else seen.setdefault(id_key(text), len(seen))
         if code == len(ids):
             ids.append(text.removesuffix(".0"))
         lookup.append(code)

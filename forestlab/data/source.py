@@ -107,11 +107,17 @@ def read_source(source: Readable, sheet: str | None = None, name: str | None = N
     return Source(name, columns, rows, tuple(notes))
 
 
+def local(path: str | os.PathLike[str]) -> Path:
+    """With ~ expanded. Path.expanduser would raise on a name such as ~draft.csv."""
+    expanded = Path(os.path.expanduser(path))  # noqa: PTH111
+    return expanded.absolute() if str(expanded).startswith("~") else expanded
+
+
 def read_bytes(source: str | os.PathLike[str] | bytes | IO[bytes] | IO[str]) -> bytes:
     """The whole content, unless it is empty or past the size limit."""
     if isinstance(source, str | os.PathLike):
         try:
-            with Path(source).expanduser().open("rb") as file:
+            with local(source).open("rb") as file:
                 check_bytes(os.fstat(file.fileno()).st_size)
                 return read_bytes(file)
         except OSError as error:

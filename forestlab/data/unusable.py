@@ -14,8 +14,9 @@ DATE, FREE_TEXT, STRAY = "dates or times", "free text", "unnamed and almost empt
 
 
 def number_reason(
-    name: str, values: NDArray[np.float64], sorted_by_outcome: bool = False
+    name: str, values: NDArray[np.float64], classes: NDArray[np.int64] | None = None
 ) -> str | None:
+    """`classes` is each row's outcome, by which an id with no telling name can be known."""
     is_gap = np.isnan(values)
     filled = values[~is_gap] if is_gap.any() else values
     is_constant = len(filled) > 0 and filled.min() == filled.max()
@@ -30,7 +31,9 @@ def number_reason(
         return ID if is_key and len(np.unique(filled)) > len(filled) / 3 else None
     if found & names.CONTACT and filled.max() > 999:
         return NAME
-    return _whole_number_reason(name, filled, sorted_by_outcome)
+    if _are_compact_dates(filled):
+        return DATE
+    return _whole_number_reason(name, filled, None if classes is None else classes[~is_gap])
 
 
 def category_reason(name: str, levels: Levels) -> str | None:
@@ -83,7 +86,7 @@ def _too_little(name: str, filled: int, rows: int, is_constant: bool) -> str | N
 
 
 def _whole_number_reason(
-    name: str, values: NDArray[np.float64], sorted_by_outcome: bool
+    name: str, values: NDArray[np.float64], classes: NDArray[np.int64] | None
 ) -> str | None:
     """Distinct values alone prove nothing: it takes a name, or the pattern of a count."""
     ordered = np.sort(values)
@@ -100,23 +103,58 @@ def _whole_number_reason(
     steps = np.diff(values)
     if (steps == 1).all() and (values[0] in (0, 1) or rows >= 10):
         return ROW_NUMBER
+    counts_on = max((steps == 1).mean(), (steps == -1).mean()) > 0.7
+    if different >= 15 and counts_on and (np.abs(steps) == 1).mean() > 0.8:
+        return ROW_NUMBER  # also one that starts again in each class
+    if classes is not None and _follows_outcome(values, distinct, classes):
+        return ID
     if different < 15:
         return None
-    if (np.abs(steps) == 1).mean() > 0.8 and max((steps == 1).mean(), (steps == -1).mean()) > 0.7:
-        return ROW_NUMBER  # also one that starts again in each class
     if different > 0.95 * rows:
-        return ID if _is_serial(distinct, steps, sorted_by_outcome) else None
+        return ID if _is_serial(distinct, steps) else None
     most_rows_each = 10 if values[0] in (0, 1) else 4
     counts_patients = different > rows / most_rows_each and np.isin(steps, (0, 1)).all()
     return ID if counts_patients else None
 
 
-def _is_serial(
-    distinct: NDArray[np.float64], steps: NDArray[np.float64], sorted_by_outcome: bool
-) -> bool:
+def _is_serial(distinct: NDArray[np.float64], steps: NDArray[np.float64]) -> bool:
     """Whether distinct whole numbers were handed out rather than measured."""
     is_dense = (np.diff(distinct) == 1).mean() > 0.7
-    is_narrow = distinct[0] >= 1000 and distinct[-1] < 2 * distinct[0]
+    is_narrow = _is_narrow(distinct)
     rises = len(distinct) >= 20 and (steps > 0).mean() > 0.95  # or the file is sorted by it
-    is_suspect = sorted_by_outcome or is_narrow or np.median(steps) <= 3
+    is_suspect = is_narrow or np.median(steps) <= 3
     return bool(is_dense or (rises and is_suspect) or (is_narrow and distinct[0] >= 1e9))
+
+
+def _is_narrow(distinct: NDArray[np.float64]) -> bool:
+    return bool(distinct[0] >= 1000 and distinct[-1] < 2 * distinct[0])
+
+
+def _follows_outcome(
+    values: NDArray[np.float64], distinct: NDArray[np.float64], classes: NDArray[np.int64]
+) -> bool:
+    """Whether whole numbers were handed out class by class, one to a row or to a few rows."""
+    different, steps = len(distinct), np.diff(values)
+    steps = steps[steps != 0]
+    if different < max(8, len(values) / 10) or different <= 0.95 * (len(steps) + 1):
+        return False
+    turns = min((steps > 0).sum(), (steps < 0).sum())
+    # With these limits, numbers in chance order pass less than once in a thousand times.
+    if turns <= max(different >= 10, different / 20) and _is_sorted(classes):
+        return True
+    # In any order of rows: measurements so close together would have had ties.
+    lacks_ties = different / np.median(np.diff(distinct)) >= 6
+    is_handed_out = different >= 15 and (lacks_ties or _is_narrow(distinct))
+    return bool(is_handed_out and _is_sorted(classes[np.argsort(values)]))
+
+
+def _is_sorted(classes: NDArray[np.int64]) -> bool:
+    return bool(np.count_nonzero(np.diff(classes)) <= classes.max() + len(classes) // 20)
+
+
+def _are_compact_dates(values: NDArray[np.float64]) -> bool:
+    """20240131 and the like."""
+    if values.min() < 19000101 or values.max() > 20991231:
+        return False
+    month, day = values // 100 % 100, values % 100
+    return bool(((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all())

@@ -7,16 +7,11 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from forestlab.data import local
 from forestlab.errors import InputError
 from forestlab.study import Study
 
 FilePath = str | os.PathLike[str]
-
-
-def local(path: FilePath) -> Path:
-    """With ~ expanded. Path.expanduser would raise on a name such as ~draft.csv."""
-    expanded = Path(os.path.expanduser(path))  # noqa: PTH111
-    return expanded.absolute() if str(expanded).startswith("~") else expanded
 
 
 @contextmanager

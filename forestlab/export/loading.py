@@ -8,10 +8,9 @@ from typing import Any
 
 import pandas as pd
 
-from forestlab.data import Choices, Readable, build_table, load_table, read_bytes
+from forestlab.data import Choices, Readable, build_table, load_table, local, read_bytes
 from forestlab.data.limits import MAX_BYTES
 from forestlab.errors import InputError
-from forestlab.export.files import local
 from forestlab.export.recipe import Recipe, SettingsLike, read_settings
 from forestlab.export.study_file import SUFFIX, is_study_file, open_study_file, read_study_file
 from forestlab.study import Study

@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from forestlab.analysis import predictions
-from forestlab.data import read_source
+from forestlab.data import local, read_source
 from forestlab.errors import InputError
 from forestlab.export.csv import csv_bytes
-from forestlab.export.files import check_outputs, local, write_whole
+from forestlab.export.files import check_outputs, write_whole
 from forestlab.export.study_file import read_study_file, save_study
 from forestlab.terminal import fitting, reading
 from forestlab.terminal.console import remark, show_json, showing_progress
