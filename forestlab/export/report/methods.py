@@ -145,10 +145,12 @@ def _check(result: Check) -> str:
         case LeaveOneOut():
             return "We also estimated accuracy by leaving out one patient at a time."
         case Chance():
+            sampled = result.sampled_patients
+            patients = f"a random sample of {sampled:,} patients" if sampled else "the patients"
             return (
                 f"We compared the out-of-bag AUC with that of {len(result.shuffled):,} forests of "
                 f"{wording.count(result.n_trees, 'tree')} grown after shuffling the outcome among "
-                "the patients."
+                f"{patients}."
             )
 
 
