@@ -26,7 +26,7 @@ class Predictions:
     proba: NDArray[np.float64]  # (rows, classes); NaN for a row that was not scored
     threshold: float
     notes: tuple[Note, ...] = ()
-    unread_cells: int = 0  # filled in, yet scored as missing
+    has_unread: bool = False  # rows that were skipped, or filled cells scored as missing
 
     @property
     def predicted(self) -> NDArray[np.int64]:
@@ -70,7 +70,7 @@ def predict(
         passed = table.loc[:, np.isin(own_names, others)]
     else:
         passed = _cells(source, others).reindex(range(len(X)))
-    unread = sum(rows.unseen.values()) + sum(rows.unreadable.values())
+    unread = bool(rows.unseen or rows.unreadable or source.notes)
     notes = (*rows.notes, *_empty_rows(X), *_known_rows(model, X))
     return Predictions(
         model.schema, passed, model.forest.predict_proba(X), threshold, notes, unread
@@ -80,7 +80,7 @@ def predict(
 def predicted_frame(model: Model, table: Readable, threshold: float) -> pd.DataFrame:
     """For scripts, where nobody sees the notes unless a warning points to them."""
     predictions = predict(model, table, threshold)
-    if predictions.unread_cells:
+    if predictions.has_unread:
         warnings.warn(" ".join(note.text for note in predictions.notes), stacklevel=3)
     return predictions.to_frame()
 

@@ -1,7 +1,6 @@
 """One column as the file has it, read as numbers or as texts on demand."""
 
 from dataclasses import replace
-from functools import cached_property
 
 import numpy as np
 import pyarrow as pa
@@ -12,6 +11,7 @@ from forestlab.data.cells import COMMON_MISSING, is_no_answer, tidy
 from forestlab.data.messages import number_text
 from forestlab.data.numbers import LARGEST, Numbers, parse_numbers, reads_either_way
 from forestlab.data.strings import has_character
+from forestlab.lazy import cached_property
 
 _COMMON_MISSING = pa.array(COMMON_MISSING, pa.string())
 _NO_TEXT = pa.scalar(None, pa.string())

@@ -1,7 +1,6 @@
 """Reading a new table by the training table's rules."""
 
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -17,6 +16,7 @@ from forestlab.data.patients import guess_patient, number_patients
 from forestlab.data.source import Source
 from forestlab.data.table import Feature, Schema
 from forestlab.errors import InputError
+from forestlab.lazy import cached_property
 
 
 @dataclass(frozen=True, eq=False)

@@ -4,7 +4,6 @@ import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
 from typing import IO
 
@@ -23,6 +22,7 @@ from forestlab.data.messages import Note, quoted, quoted_list, suggestion
 from forestlab.data.strings import has_character
 from forestlab.data.workbook import XLS_MARK, ZIP_MARK, read_workbook
 from forestlab.errors import InputError
+from forestlab.lazy import cached_property
 
 Readable = str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | pd.DataFrame
 

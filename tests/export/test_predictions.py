@@ -122,3 +122,9 @@ def test_formulas_stay_text_and_negative_numbers_stay_numbers(clinic):
         ["'=1+1", "-2.5", "'=ill"],
         ["'+x", "-3", "'-well"],
     ]
+
+
+def test_a_skipped_row_is_never_silent(study, clinic):
+    file = (clinic.to_csv(index=False) + "see the other sheet,,,,,\n").encode()
+    with pytest.warns(UserWarning, match="Skipped 1 row"):
+        assert len(study.predict(file)) == len(clinic)
