@@ -5,10 +5,12 @@ from functools import partial
 import streamlit as st
 
 from forestlab.ui import data_controls, data_opening, data_views, state
+from forestlab.ui.page_style import page_style
 from forestlab.ui.tabs import lazy_tabs
 from forestlab.ui.text import opening
 
 study = state.current_study()
+page_style("data")
 opening("What is in the table?", data_views.sentence(study))
 
 if state.demo():

@@ -3,12 +3,11 @@
 import streamlit as st
 
 from forestlab.figures import plot
+from forestlab.figures.lessons.scrubber import for_presenting
 from forestlab.ui import state
 from forestlab.ui.charts import chart
 from forestlab.ui.lessons import STEPS, allow_arrow_keys
 from forestlab.ui.text import opening
-
-PRESENTING_HEIGHT = 460  # larger type leaves less room, and the slider must stay on the screen
 
 key = state.key("learn-step")
 number = st.session_state.setdefault(key, 0)
@@ -29,11 +28,8 @@ with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         )
 st.markdown(step.text)
 lesson = step.lesson(state.current_study())
-figure = plot(lesson)
-if state.presenting():
-    figure.layout.height = PRESENTING_HEIGHT
 chart(
-    figure,
+    for_presenting(plot(lesson)) if state.presenting() else plot(lesson),
     key=f"lesson-{step.name.lower()}",
     data=lesson.to_frame,
     caption=lesson.caption,

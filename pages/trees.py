@@ -7,6 +7,7 @@ from forestlab.analysis.single_tree import is_quick, single_tree
 from forestlab.analysis.tree_view import tree_agreement, typical_tree
 from forestlab.ui import state, tree_views
 from forestlab.ui.small_pickers import patient_box, tree_number
+from forestlab.ui.tabs import lazy_tabs
 from forestlab.ui.text import answer, opening
 from forestlab.ui.tree_views import Shown
 
@@ -51,21 +52,15 @@ with summary:
     if view.path:
         answer(view.path.sentence)
 
-diagram, outline, rules, picture = st.tabs(
-    tree_views.TABS, key=state.key(tree_views.TAB_KEY), on_change="rerun"
+lazy_tabs(
+    "trees",
+    {
+        tree_views.DIAGRAM: lambda: tree_views.diagram_tab(shown, view),
+        "Whole tree": lambda: tree_views.outline_tab(shown),
+        "Rules": lambda: tree_views.rules_tab(shown),
+        "dtreeviz picture": lambda: tree_views.picture_tab(shown),
+    },
 )
-if diagram.open:
-    with diagram:
-        tree_views.diagram_tab(shown, view)
-if outline.open:
-    with outline:
-        tree_views.outline_tab(shown)
-if rules.open:
-    with rules:
-        tree_views.rules_tab(shown)
-if picture.open:
-    with picture:
-        tree_views.picture_tab(shown)
 if study.has_rows:
     tree_views.list_clicked_node(shown)
 if kind == SINGLE:

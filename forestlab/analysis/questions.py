@@ -22,9 +22,13 @@ class Question:
     no_levels: tuple[str, ...]
     missing_yes: bool
     has_gaps: bool  # whether any row that gets this far is missing the value
+    is_turned: bool = False  # of a 0/1 column, where a number above the limit answers yes
+    is_flag: bool = False  # and no value but 0 and 1 gets this far
 
     def test(self, most_levels: int = 6) -> str:
         """What is asked of the column: "≤ 16.8", "is red or blue", "is recorded"."""
+        if self.is_turned:
+            return "is 1" if self.is_flag else f"> {written(self.limit)}"
         if self.feature.levels is None:
             return "is recorded" if math.isinf(self.limit) else f"≤ {written(self.limit)}"
         return level_test(self.yes_levels, self.no_levels, most_levels)
@@ -40,14 +44,23 @@ class Question:
         return ("yes" if yes else "no") + (" or missing" if takes_gaps and not is_implied else "")
 
 
-def turned_nodes(tree: Tree, features: Sequence[Feature]) -> NDArray[np.bool_]:
-    """Where yes is the right child, so that we ask "smoker is yes?" and never "smoker is no?"."""
+def turned_nodes(
+    tree: Tree, features: Sequence[Feature], X: NDArray[np.float64]
+) -> NDArray[np.bool_]:
+    """Where yes is the right child, so that we ask "smoker is yes?" and never "smoker is no?".
+
+    Likewise "smoker is 1?", since a yes to "smoker ≤ 0.5?" would mean that they do not smoke.
+    """
     is_turned = np.zeros(len(tree.left), bool)
     for index in np.unique(tree.feature[tree.left >= 0]):
         levels, ranks = features[index].levels or (), tree.ranks(index)
         if len(levels) == 2 and ranks[0] != ranks[1] and not np.isnan(ranks).any():
             asks_denial = levels[ranks.argmin()].casefold() in _DENIALS
             is_turned |= asks_denial & (tree.feature == index) & (tree.threshold < ranks.max())
+    is_halfway = (tree.left >= 0) & (tree.threshold == 0.5)
+    for index in np.unique(tree.feature[is_halfway]):
+        if features[index].levels is None and len(X) and _is_flag(X[:, index]):
+            is_turned |= is_halfway & (tree.feature == index)
     return is_turned
 
 
@@ -61,7 +74,8 @@ def question_at(
     )
     has_gaps = bool(np.isnan(values).any())
     if feature.levels is None:
-        return Question(feature, _short_limit(threshold, values), (), (), missing_yes, has_gaps)
+        limit, is_flag = _short_limit(threshold, values), is_turned and _is_flag(values)
+        return Question(feature, limit, (), (), missing_yes, has_gaps, is_turned, is_flag)
     ranks = tree.ranks(int(tree.feature[node]))
     is_yes = np.where(np.isnan(ranks), missing_yes, (ranks <= threshold) != is_turned)
     yes, no = (
@@ -89,6 +103,10 @@ def value_text(feature: Feature, value: float) -> str:
     if math.isnan(value):
         return "missing"
     return written(value) if feature.levels is None else feature.levels[int(value)]
+
+
+def _is_flag(values: NDArray[np.float64]) -> bool:
+    return bool(np.all((values == 0) | (values == 1) | np.isnan(values)))
 
 
 def _either(levels: tuple[str, ...], most: int) -> str:

@@ -37,7 +37,7 @@ class Reading:
 
     @cached_property
     def is_turned(self) -> NDArray[np.bool_]:
-        return turned_nodes(self.tree, self.schema.features)
+        return turned_nodes(self.tree, self.schema.features, self.X)
 
     @cached_property
     def children(self) -> NDArray[np.int64]:
@@ -83,7 +83,7 @@ class Reading:
         if also is not None:
             values = np.append(values, also[feature])
         return question_at(
-            self.tree, node, self.schema.features[feature], values, self.is_turned[node]
+            self.tree, node, self.schema.features[feature], values, bool(self.is_turned[node])
         )
 
     @cached_property

@@ -23,6 +23,7 @@ class Condition:
     up_to: float = math.inf
     allows_missing: bool = True
     met_missing: bool = False  # only then is it worth a mention
+    is_flag: bool = False  # a column of 0 and 1
 
     def narrowed(self, question: Question, yes: bool) -> "Condition":
         allows = self.allows_missing and yes == question.missing_yes
@@ -32,7 +33,8 @@ class Condition:
         if self.feature.levels is not None:
             side = set(question.yes_levels if yes else question.no_levels)
             return replace(known, levels=tuple(level for level in self.levels if level in side))
-        if yes:
+        known = replace(known, is_flag=self.is_flag or question.is_flag)
+        if yes != question.is_turned:
             return replace(known, up_to=min(self.up_to, question.limit))
         return replace(known, above=max(self.above, question.limit))
 
@@ -53,6 +55,8 @@ class Condition:
             )
         if self.above >= self.up_to:
             return None
+        if self.is_flag:
+            return f"{name} is {int(self.above > 0)}"
         if math.isinf(self.above):
             return (
                 f"{name} is recorded"

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.case import Case, label_or_positive
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
@@ -75,7 +76,8 @@ class Votes(Displayed):
                 "Too much is missing to make a call: the empty values carry "
                 f"{wording.percent(self.blank_share)} of what the forest relies on."
             )
-        classes, called = self.schema.classes, self.called(threshold)
+        classes, called = class_names(self.schema), self.called(threshold)
+        name = f"patient {name}" if name[:1].isdigit() else name
         subject = f"{name}, with your changes," if self.case.changes else name
         text = f"The forest calls {name if self.outcome is None else subject} “{classes[called]}”"
         if threshold != DEFAULT_THRESHOLD:

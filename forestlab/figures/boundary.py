@@ -7,10 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forestlab.analysis.boundary import Boundary
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.plane import Axis
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.figures import plot, theme
 from forestlab.figures.class_key import class_key, key_title
+from forestlab.figures.panels import heading
 from forestlab.figures.probability_map import Floats, Trace, probability_map
 from forestlab.figures.theme import escape, shorten
 
@@ -44,8 +46,8 @@ def boundary_figure(
         layout["xaxis"] = across | {"domain": [0, 0.49]}
         layout["xaxis2"] = across | {"domain": [0.51, 1], "anchor": "y", "matches": "x"}
         layout["annotations"] = [
-            _heading("The forest", 0),
-            _heading(f"Tree {result.tree + 1:,}", 0.51),
+            heading("The forest", 0),
+            heading(f"Tree {result.tree + 1:,}", 0.51),
         ]
     legend = {
         "title": key_title(result.schema),
@@ -155,7 +157,7 @@ def _dot_places(result: Boundary) -> tuple[Floats, Floats]:
 
 
 def _hover_texts(result: Boundary, called: Any, labels: Sequence[str] | None) -> Any:
-    dots, classes = result.dots, [escape(shorten(name, 40)) for name in result.schema.classes]
+    dots, classes = result.dots, [escape(shorten(name, 40)) for name in class_names(result.schema)]
     chances = dots.oob[np.arange(len(called)), called].tolist()
     texts = []
     for row, true, answer, chance in zip(dots.rows.tolist(), dots.y, called, chances, strict=True):
@@ -184,17 +186,6 @@ def _axis(axis: Axis) -> dict[str, Any]:
 def _upright_axis(result: Boundary) -> dict[str, Any]:
     if len(result.axes) == 2:
         return _axis(result.axes[1])
-    title = f"Probability of {escape(shorten(result.schema.positive, 30))}"
+    positive = class_names(result.schema)[result.schema.positive_index]
+    title = f"Probability of {escape(shorten(positive, 30))}"
     return {"title": {"text": title}, "range": [-0.1, 1.1], "tickformat": ".0%", "showgrid": False}
-
-
-def _heading(text: str, x: float) -> dict[str, Any]:
-    place = {
-        "xref": "paper",
-        "yref": "paper",
-        "x": x,
-        "y": 1,
-        "xanchor": "left",
-        "yanchor": "bottom",
-    }
-    return place | {"text": f"<b>{text}</b>", "showarrow": False, "borderpad": 2}

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.importance import Importance
 from forestlab.figures import plot, theme
+from forestlab.figures.panels import heading
 
 MOST_BARS = 20
 _PIXELS_A_BAR = 44
@@ -65,8 +66,6 @@ def bars_figure(
         | {"texttemplate": "%{x:.0f}", "textposition": "outside", "cliponaxis": False}
         | {"constraintext": "none", "textfont": {"size": 12}},
     ]
-    heading = {"xref": "paper", "yref": "paper", "y": 1, "xanchor": "left", "yanchor": "bottom"}
-    heading |= {"showarrow": False}
     height = min(140 + _PIXELS_A_BAR * len(shown), theme.HEIGHT)
     return theme.figure(
         [*traces, *([overlay] if overlay else [])],
@@ -90,8 +89,8 @@ def bars_figure(
             "ticklabelstandoff": 6,
         },
         annotations=[
-            heading | {"x": 0, "text": "<b>OOB permutation importance</b>"},
-            heading | {"x": 0.63, "text": "<b>Gini importance</b>"},
+            heading("OOB permutation importance", 0),
+            heading("Gini importance", 0.63),
         ],
         hovermode="y",
         bargap=0.28,

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.neighbours import MOST_NEIGHBOURS, Neighbours
 from forestlab.figures import plot, theme
 
@@ -23,7 +24,9 @@ def neighbours_figure(
         "width": 0.66,
         "customdata": near.rows,
         "marker": {"color": [colors[label] for label in near.outcomes]},
-        "text": [theme.escape(theme.shorten(near.schema.classes[k], 20)) for k in near.outcomes],
+        "text": [
+            theme.escape(theme.shorten(class_names(near.schema)[k], 20)) for k in near.outcomes
+        ],
         "textposition": "outside",
         "cliponaxis": False,
         "hovertext": [

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab import wording
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.tree_view import Node, TreeView
 from forestlab.figures import theme
 from forestlab.figures.theme import escape, shorten
@@ -40,11 +41,7 @@ def mix_bars(
         across: middle[nodes],
         "width": thickness[nodes],
         "marker": {
-            # Numbers on a scale: Plotly checks a list of colour names one by one, slowly.
-            "color": classes,
-            "colorscale": list(zip(np.linspace(0, 1, len(colors)), colors, strict=True)),
-            "cmin": 0,
-            "cmax": len(colors) - 1,
+            "color": [colors[label] for label in classes],
             "opacity": opacity[nodes],
             "line": {"width": 0},
         },
@@ -54,7 +51,7 @@ def mix_bars(
 
 
 def hover_text(view: TreeView, node: Node) -> str:
-    classes, question = view.schema.classes, node.question
+    classes, question = class_names(view.schema), node.question
     gini = f"Gini {wording.number(node.gini)}"
     if question and node.is_split:
         lines = [f"<b>{escape(shorten(question.text, 110))}</b>"]
@@ -86,5 +83,5 @@ def _by_class(counts: NDArray[np.int64], classes: tuple[str, ...]) -> str:
     present = np.flatnonzero(counts)
     if len(present) > _MOST_HOVER_CLASSES:
         present = present[np.argsort(-counts[present], kind="stable")]
-    parts = [f"{counts[label]:,} {escape(shorten(classes[label], 20))}" for label in present]
+    parts = [f"{counts[label]:,} “{escape(shorten(classes[label], 20))}”" for label in present]
     return wording.listing(parts, _MOST_HOVER_CLASSES) or "none"

@@ -40,7 +40,7 @@ def _changing(
 def roles(table: Table, source: Source) -> None:
     schema, choices = table.schema, editing.settled(table)
     has_sheets, takes_cutoff = len(source.sheets) > 1, editing.takes_cutoff(table, source)
-    with st.container(border=True, gap="xsmall"):
+    with st.container(border=True, gap="xsmall", key="data-roles"):
         places = iter(st.columns(4 + has_sheets + takes_cutoff))
         if has_sheets:
             with next(places):
@@ -139,7 +139,7 @@ def refusal() -> None:
     """Why the last change was not made, with the controls that may put it right."""
     if (refused := current_refusal()) is None:
         return
-    with st.container(border=True, gap="xsmall"):
+    with st.container(border=True, gap="xsmall", key="data-roles"):
         stays = " The table below is still open." if refused.is_new_file else ""
         (st.error if refused.is_new_file else st.warning)(inert(refused.message + stays))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):

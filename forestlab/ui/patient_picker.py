@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from forestlab import wording
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.shortlist import CLOSE, find_row, shortlist
 from forestlab.errors import InputError
 from forestlab.study import Study
@@ -86,11 +87,12 @@ def _list(study: Study, rows: Sequence[int], row: int) -> None:
     key, names, table = state.key(f"{_ROW}-{state.presenting()}"), state.row_labels(), study.table
     start = rows.index(row) // _MOST_OPTIONS * _MOST_OPTIONS
     options = rows[start : start + _MOST_OPTIONS]
+    outcomes = class_names(table.schema)
     st.session_state[key] = row
     st.selectbox(
         "Patient",
         options,
-        format_func=lambda at: f"{names[at]} · {table.schema.classes[table.y[at]]}",
+        format_func=lambda at: f"{names[at]} · {outcomes[table.y[at]]}",
         key=key,
         on_change=lambda: state.pick_patient(st.session_state[key]),
         label_visibility="collapsed",

@@ -6,6 +6,7 @@ import streamlit as st
 
 from forestlab import wording
 from forestlab.analysis.case import Case
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.explanation import explanation
 from forestlab.analysis.neighbours import neighbours
 from forestlab.analysis.tree_view import tree_view
@@ -27,6 +28,7 @@ from forestlab.ui.patient_values import (
     value_field,
     values_form,
 )
+from forestlab.ui.tabs import open_tab
 from forestlab.ui.text import inert, note
 
 View = Callable[[Study, Case, int], None]
@@ -37,8 +39,8 @@ _HEIGHT = 410
 _MOST_DRAWN_QUESTIONS = 8  # a longer path reads better as the list alone
 
 
-def tab_key(case: Case) -> str:
-    return state.key("patient-new-tab" if case.row is None else "patient-tab")
+def tabs_name(case: Case) -> str:
+    return "patient-new" if case.row is None else "patient"
 
 
 def tabs_for(study: Study, case: Case) -> dict[str, View]:
@@ -53,7 +55,7 @@ def tabs_for(study: Study, case: Case) -> dict[str, View]:
 
 def answer_panel(study: Study, result: Votes) -> int:
     """The probability and its trees. Returns the class that the page is about."""
-    classes, case, label = study.schema.classes, result.case, result.telling_label
+    classes, case, label = class_names(study.schema), result.case, result.telling_label
     if len(classes) > 2:
         label = st.selectbox(
             "Class to explain",
@@ -68,7 +70,7 @@ def answer_panel(study: Study, result: Votes) -> int:
     if case.changes and case.row is not None:
         before = study.run(votes, Case(case.row)).proba[label]
         delta = f"{100 * (result.proba[label] - before):+.1f} from {wording.percent(before)}"
-    with st.container(gap=None):
+    with st.container(gap=None, key="patient-probability"):
         title, value = f"Probability of {classes[label]}", wording.percent(result.proba[label])
         st.metric(inert(title), value, delta, delta_color="off")
         drawn = f" {MOST_ICONS:,} are drawn." if len(result.trees) > MOST_ICONS else ""
@@ -76,7 +78,7 @@ def answer_panel(study: Study, result: Votes) -> int:
 
     def open_tree(point: Point) -> None:
         _choose_tree(case, int(point["customdata"]))
-        st.session_state[tab_key(case)] = _ONE_TREE
+        open_tab(tabs_name(case), _ONE_TREE)
 
     chart(
         votes_figure(result, label),
@@ -97,7 +99,7 @@ def _why(study: Study, case: Case, label: int) -> None:
     def try_feature(point: Point) -> None:
         if (feature := int(point["customdata"])) >= 0:
             st.session_state[state.key(_FEATURE)] = feature
-            st.session_state[tab_key(case)] = _WHAT_IF
+            open_tab(tabs_name(case), _WHAT_IF)
 
     chart(
         explanation_figure(result, _HEIGHT),

@@ -15,17 +15,13 @@ from forestlab.figures.tree_view import tree_figure
 from forestlab.study import Study
 from forestlab.ui import state
 from forestlab.ui.charts import Point, chart
+from forestlab.ui.page_style import page_style
+from forestlab.ui.tabs import open_tab
 from forestlab.ui.text import answer, inert, note
 
-TABS = DIAGRAM, OUTLINE, RULES, PICTURE = "Diagram", "Whole tree", "Rules", "dtreeviz picture"
-TAB_KEY = "trees-tab"
+DIAGRAM = "Diagram"
 _TOP, _LISTED = "trees-top", "trees-listed"
 _OUTLINE_TIPS, _OUTLINE_LEVELS = 600, 60
-# On a narrow screen the diagram scrolls sideways, where its labels would otherwise collide.
-_SCROLLING = """<style>
-.st-key-scrolling-tree { overflow-x: auto; }
-.st-key-scrolling-tree > div { min-width: 720px; }
-</style>"""
 _MOST_RULES = 100
 _MOST_LISTED = 2_000
 
@@ -46,7 +42,7 @@ class Shown:
 
     def open_branch(self, node: int) -> None:
         state.page_state()[_TOP] = self._identity(), node
-        st.session_state[state.key(TAB_KEY)] = DIAGRAM
+        open_tab("trees", DIAGRAM)
 
     def click(self, view: TreeView, point: Point) -> None:
         """A question opens its branch; a leaf, or the node already on top, lists its patients."""
@@ -69,7 +65,7 @@ def diagram_tab(shown: Shown, view: TreeView) -> None:
             st.button("Up one", on_click=shown.open_branch, args=(top.parent,))
             known = shown.study.run(conditions_at, shown.index, (top.id,))[0]
             note(f"The branch for {as_text(known)}")
-    st.html(_SCROLLING)
+    page_style("trees")
     with st.container(key="scrolling-tree"):
         chart(
             tree_figure(view, font_size=17 if state.presenting() else 13),
@@ -104,6 +100,7 @@ def rules_tab(shown: Shown) -> None:
     frame = rules.to_frame()
     # A plain table wraps a long rule, where a data frame would cut it off.
     text = {name: frame[name].map(inert) for name in ("if", "then")}
+    page_style("trees")
     st.table(
         frame.assign(**text, vote=frame["vote"].map(wording.percent)),
         hide_index=True,

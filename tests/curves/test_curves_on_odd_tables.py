@@ -16,30 +16,13 @@ from forestlab.analysis.sweep import sweep
 from forestlab.analysis.tuning import tuning
 from forestlab.data import Feature
 from forestlab.errors import InputError
+from tests.odd_tables import ODD, two_rows
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 
 X = np.random.default_rng(0).normal(size=(200, 4))
 Y = (X[:, 0] > 0).astype(int)
-ODD = {
-    "two rows": {"X": X[:2], "y": [0, 1]},
-    "six rows": {"X": X[:6], "y": [0, 1] * 3},
-    "one feature": {"X": X[:, :1], "y": Y},
-    "only categories": {
-        "X": (X[:, :2] * [1, 40]).astype(int) % 40,
-        "y": Y,
-        "levels": {0: 40, 1: 40},
-    },
-    "fifty classes": {"X": X, "y": np.arange(200) % 50},
-    "a class of one": {"X": X, "y": np.append(Y[1:], 2)},
-    "rare positives": {"X": X, "y": np.arange(200) < 4},
-    "identical rows": {"X": np.ones((20, 3)), "y": [0, 1] * 10},
-    "mostly missing": {"X": np.where(X > 1.5, X, np.nan), "y": Y},
-    "huge values": {"X": X * 1e37, "y": Y},
-    "very wide": {"X": np.random.default_rng(0).normal(size=(12, 20_000)), "y": [0, 1] * 6},
-    "one tree": {"X": X, "y": Y, "n_estimators": 1},
-    "only roots": {"X": X, "y": Y, "ccp_alpha": 1.0},
-}
+TABLES = ODD | {"two rows": two_rows}
 ANALYSES = (
     oob_curve,
     oob_summary,
@@ -53,9 +36,9 @@ ANALYSES = (
 )
 
 
-@pytest.mark.parametrize("name", ODD)
-def test_every_view_has_words_numbers_and_a_small_figure(model_of, name):
-    model = model_of(**{"n_estimators": 10} | ODD[name])
+@pytest.mark.parametrize("name", TABLES)
+def test_every_view_has_words_numbers_and_a_small_figure(name):
+    model = TABLES[name]().model
     for analysis in ANALYSES:
         result = analysis(model)
         assert "nan" not in result.sentence and "n/a" not in result.sentence

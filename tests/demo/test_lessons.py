@@ -12,7 +12,8 @@ from forestlab.analysis.lessons.two_eyes import two_eyes_lesson
 from forestlab.analysis.lessons.variance import variance_and_correlation, variance_lesson
 from forestlab.forest.bridge import to_sklearn
 from forestlab.ui.lessons import STEPS
-from tests.demo.tables import ODD, mixed_study, study_of
+from tests.demo.tables import mixed_study, study_of
+from tests.odd_tables import ODD
 
 
 @pytest.mark.parametrize("classes", [2, 3])

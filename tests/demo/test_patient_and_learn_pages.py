@@ -17,7 +17,8 @@ from forestlab.analysis.shortlist import shortlist
 from forestlab.analysis.votes import votes
 from forestlab.analysis.what_if import response
 from forestlab.ui.lessons import STEPS
-from tests.demo.tables import ODD, mixed_study, study_of
+from tests.demo.tables import mixed_study, study_of
+from tests.odd_tables import ODD
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
 

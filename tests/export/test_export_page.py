@@ -12,8 +12,8 @@ from forestlab.export.recipe import Recipe
 from forestlab.export.report import report_bytes
 from forestlab.export.study_file import study_bytes
 from forestlab.forest.settings import Settings
-from tests.demo.tables import ODD
 from tests.export.report_page import Report
+from tests.odd_tables import ODD
 
 TAB = "table0-export-tab"
 AWKWARD = '-it\'s "a" $x \\n'

@@ -11,8 +11,8 @@ from forestlab.analysis.tuning import tuning
 from forestlab.export.report import report_bytes
 from forestlab.export.report.methods import methods_paragraph
 from forestlab.export.study_file import study_bytes
-from tests.demo.tables import ODD
 from tests.export.report_page import Report
+from tests.odd_tables import ODD
 
 FEW_TREES = {"n_estimators": 20}
 

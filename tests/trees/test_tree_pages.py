@@ -1,4 +1,4 @@
-"""The Trees and Boundary pages, and their figures on awkward tables."""
+"""The Trees and Boundary pages, and their figures on odd tables."""
 
 import numpy as np
 import pytest
@@ -12,9 +12,8 @@ from forestlab.analysis.tree_view import tree_view, typical_tree
 from forestlab.figures import plot
 from forestlab.figures.tree_outline import outline_figure
 from forestlab.study import Study
-from tests.trees.tree_tables import awkward, mixed, model_of
-
-AWKWARD = awkward()
+from tests.odd_tables import ODD
+from tests.trees.tree_tables import mixed, model_of
 
 
 def words(app):
@@ -22,10 +21,9 @@ def words(app):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("case", AWKWARD)
-def test_every_view_works_on_an_awkward_table(case):
-    table, settings = AWKWARD[case]
-    model = model_of(table, **settings)
+@pytest.mark.parametrize("case", ODD)
+def test_every_view_works_on_an_odd_table(case):
+    model = ODD[case]().model
     for index in (typical_tree(model), None):
         view = tree_view(model, index, 0)
         assert len(plot(view).layout.shapes) == len(view.to_frame()) - 1
@@ -34,17 +32,16 @@ def test_every_view_works_on_an_awkward_table(case):
         assert 0 in node_rows(model, index, view.path.nodes[-1]).rows
     assert "Cross-validated error" in single_tree(model).sentence
     for mode in ("follow", "patient", "refit"):
-        result = boundary(model, None, mode, 0, None if case == "20,000 columns" else 0)
+        result = boundary(model, None, mode, 0, None if case == "very wide" else 0)
         np.testing.assert_allclose(result.proba.sum(axis=2), 1)
         assert len(result.to_frame()) == result.proba[:, :, 0].size
         assert plot(result).data and "nan" not in result.sentence
 
 
 @pytest.mark.parametrize("page", ["trees", "boundary"])
-@pytest.mark.parametrize("case", ["6 rows", "one feature", "50 classes", "only roots"])
-def test_the_pages_draw_an_awkward_table(run_app, page, case):
-    table, settings = AWKWARD[case]
-    app = run_app(page, table, n_estimators=10, **settings)
+@pytest.mark.parametrize("case", ["six rows", "one feature", "fifty classes", "only roots"])
+def test_the_pages_draw_an_odd_table(run_app, page, case):
+    app = run_app(page, ODD[case]())
     assert len(app.main.get("plotly_chart")) == 1 and not app.main.error
 
 

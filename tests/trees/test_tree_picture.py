@@ -12,7 +12,8 @@ from forestlab.analysis.tree_view import tree_view
 from forestlab.figures import theme
 from forestlab.figures.tree_picture import tree_picture
 from forestlab.progress import listening
-from tests.trees.tree_tables import awkward, mixed, model_of
+from tests.odd_tables import ODD
+from tests.trees.tree_tables import mixed, model_of
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -57,10 +58,9 @@ def test_names_show_as_typed(name):
     assert {name, f"_{name}", tree_view(model, 0).nodes[0].question.text} <= set(texts)
 
 
-@pytest.mark.parametrize("case", awkward())
-def test_awkward_tables_are_drawn(case):
-    table, settings = awkward()[case]
-    model = model_of(table, **settings)
+@pytest.mark.parametrize("case", ODD)
+def test_odd_tables_are_drawn(case):
+    model = ODD[case]().model
     assert sizes(tree_picture(model, 0, 1, 1))[0] == model.forest.draws(0).sum()
 
 

@@ -39,6 +39,8 @@ def holds(text, frame):
     before, after = (part.strip() for part in rest.split(name))
     if after in ("is missing", "is recorded"):
         is_true = column.isna() == (after == "is missing")
+    elif after in ("is 0", "is 1"):
+        is_true = column == int(after[-1])
     elif after.startswith("is "):
         listed = re.split(", | or ", after.removeprefix("is ").removeprefix("not "))
         is_true = column.notna() & (column.isin(listed) != after.startswith("is not "))
@@ -107,6 +109,31 @@ def test_a_limit_is_short_unless_a_value_lies_too_close():
     assert tree_view(model, None).nodes[0].question.text == "x0 ≤ 16.8?"
     (step,) = tree_view(model, None, (16.81,)).path.steps
     assert (step.question, step.value, step.answer) == ("x0 ≤ 16.82?", "16.81", "yes")
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_column_of_zeros_and_ones_is_asked_whether_it_is_one(seed):
+    model = model_of(mixed(seed, levels={2: tuple("abcdefg")}), max_features=5)
+    frame, passing, rules = model.table.frame(), reaches(model, 0), tree_rules(model, 0)
+    nodes = {node.id: node for node in tree_view(model, 0, **EVERYTHING).nodes}
+    asked = [(node, nodes[node.parent].question) for node in nodes.values() if node.is_yes]
+    assert {question.text for _, question in asked} & {"x3 is 1?", "x3 ≤ 0.5?"} == {"x3 is 1?"}
+    for node, question in asked:
+        text = question.text[:-1] + " (or missing)" * ("missing" in question.branch(True))
+        assert (passing[node.parent] & holds(text, frame)).tolist() == passing[node.id].tolist()
+    for leaf, rule in zip(rules.leaves, rules.to_frame()["if"], strict=True):
+        parts = [holds(part, frame) for part in rule.split(" AND ")]
+        assert np.all(parts, axis=0).tolist() == passing[leaf].tolist(), rule
+
+
+def test_a_typed_value_between_zero_and_one_is_asked_as_a_number():
+    model = model_of(table_of([[0], [1]], [0, 1], classes=("0", "1")))
+    paths = [tree_view(model, None, (value,)).path for value in (0.0, 1.0, 0.7)]
+    assert [(path.steps[0].question, path.steps[0].answer, path.answer) for path in paths] == [
+        ("x0 is 1?", "no", "outcome = 0"),
+        ("x0 is 1?", "yes", "outcome = 1"),
+        ("x0 > 0.5?", "yes", "outcome = 1"),
+    ]
 
 
 def test_pruned_nodes_stay_as_ghosts():

@@ -40,27 +40,3 @@ def mixed(seed=0, rows=160, n_classes=2, **options):
 
 def model_of(table, **settings):
     return Model.of(table, Settings(**{"n_estimators": 12} | settings))
-
-
-def awkward():
-    """name: (table, settings)"""
-    random = np.random.default_rng(0)
-    X, two = random.normal(size=(100, 3)), np.arange(100) % 2
-    codes = random.integers(0, 30, (100, 2))
-    many = tuple(f"level {index}" for index in range(30))
-    return {
-        "6 rows": (table_of(X[:6], two[:6]), {}),
-        "one feature": (table_of(X[:, :1], X[:, 0] + X[:, 1] > 0), {}),
-        "one category": (table_of(codes[:, :1] % 3, codes[:, 1] % 3, {0: many[:3]}), {}),
-        "only categories": (table_of(codes, two, {0: many, 1: many}), {}),
-        "50 classes": (table_of(X, np.arange(100) % 50), {}),
-        "a class of one": (table_of(X, [2, *two[1:]]), {}),
-        "2% positives": (table_of(X, np.arange(100) < 2), {}),
-        "identical rows": (table_of(np.full((20, 2), 2.5), two[:20]), {}),
-        "mostly missing": (table_of(np.where(random.random(X.shape) < 0.9, np.nan, X), two), {}),
-        "never together": (table_of(np.where(np.eye(2)[two], X[:, :2], np.nan), two), {}),
-        "huge values": (table_of(np.clip(X * 2e38, -3.4e38, 3.4e38), two), {}),
-        "20,000 columns": (table_of(random.normal(size=(12, 20_000)), two[:12]), {}),
-        "one tree": (table_of(X, two), {"n_estimators": 1}),
-        "only roots": (table_of(X, two), {"ccp_alpha": 1.0}),
-    }

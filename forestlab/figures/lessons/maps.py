@@ -15,7 +15,8 @@ from forestlab.analysis.lessons.resampling import BaggingLesson, InstabilityLess
 from forestlab.analysis.tree_view import TreeView
 from forestlab.data.table import Table
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
+from forestlab.figures.lessons.scrubber import Trace, curve, marks, on, scrubber, words
+from forestlab.figures.panels import heading
 from forestlab.figures.probability_map import probability_map
 from forestlab.figures.tree_view import tree_figure
 
@@ -55,8 +56,8 @@ def pruning_figure(lesson: PruningLesson) -> go.Figure:
         2,
         curve(stops, own, color=theme.NEUTRAL, width=2.5, dash="dot"),
         curve(stops, new, color=theme.SECOND, width=3),
-        words([4], [new[4] + 0.03], ["new patients (held out)"]),
-        words([3], [own[3] + 0.06], ["its own patients"]),
+        words([0], [new[:5].max() + 0.03], ["new patients (held out)"], "middle right"),
+        words([0], [own[5] + 0.05], ["its own patients"], "middle right"),
     )
     return scrubber(
         [[*_map(ill), *on(2, dot)] for ill, dot in zip(lesson.maps, now, strict=True)],

@@ -3,10 +3,12 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.lessons.question import QuestionLesson
 from forestlab.analysis.questions import written
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
+from forestlab.figures.lessons.scrubber import Trace, curve, marks, on, scrubber, words
+from forestlab.figures.panels import heading
 
 _LEFT = [0, 0.6]
 
@@ -71,7 +73,7 @@ def _at(lesson: QuestionLesson, stop: int) -> list[Trace]:
             "showlegend": False,
         }
         for label, (name, color) in enumerate(
-            zip(lesson.schema.classes, theme.class_colors(lesson.schema), strict=True)
+            zip(class_names(lesson.schema), theme.class_colors(lesson.schema), strict=True)
         )
     ]
     sizes = counts.sum(axis=1)
@@ -96,7 +98,7 @@ def _dots(lesson: QuestionLesson) -> list[Trace]:
     schema = lesson.schema
     lanes = lesson.dot_classes + np.random.default_rng(0).uniform(-0.36, 0.36, len(lesson.dots))
     looks = zip(
-        schema.classes, theme.class_colors(schema), theme.class_symbols(schema), strict=True
+        class_names(schema), theme.class_colors(schema), theme.class_symbols(schema), strict=True
     )
     return [
         marks(

@@ -10,13 +10,13 @@ from forestlab.figures import theme
 Trace = dict[str, Any]
 
 MARGIN = {"l": 10, "r": 10, "t": 78, "b": 128}
-_HEIGHT = 520
+_HEIGHT, _PRESENTING_HEIGHT = 520, 460
+_LEGEND_DROP = 53  # pixels under the panels, clear of their axis titles
 _LINE_CHARACTERS = 90
 _PLAY_MILLISECONDS = 9000  # for all the stops
 _LEGEND = {
     "x": 0.5,
     "xanchor": "center",
-    "y": -0.16,
     "yanchor": "top",
     "traceorder": "normal",
     "itemclick": False,
@@ -50,7 +50,7 @@ def scrubber(
     shared = {
         "height": _HEIGHT,
         "margin": MARGIN,
-        "legend": _LEGEND,
+        "legend": _LEGEND | {"y": _legend_y(_HEIGHT)},
         "dragmode": False,
         "modebar": {"remove": ["zoom", "pan", "resetscale"]},
         "sliders": [_slider(control, stops, start)],
@@ -59,17 +59,9 @@ def scrubber(
     return theme.figure([*moving[start], *still], frames, **(shared | layout | own[start]))
 
 
-def heading(text: str, x: float) -> dict[str, Any]:
-    """A panel's name, above its left edge."""
-    place = {
-        "xref": "paper",
-        "yref": "paper",
-        "x": x,
-        "y": 1,
-        "xanchor": "left",
-        "yanchor": "bottom",
-    }
-    return place | {"text": f"<b>{text}</b>", "showarrow": False}
+def for_presenting(figure: go.Figure) -> go.Figure:
+    """Lower, since larger type leaves less room and the slider must stay on the screen."""
+    return figure.update_layout(height=_PRESENTING_HEIGHT, legend_y=_legend_y(_PRESENTING_HEIGHT))
 
 
 def marks(x: Any, y: Any, name: str | None = None, **marker: Any) -> Trace:
@@ -87,6 +79,10 @@ def words(x: Any, y: Any, text: Any, position: Any = "middle center") -> Trace:
 def on(panel: int, *traces: Trace) -> list[Trace]:
     """Move traces to the second or a later pair of axes."""
     return [trace | {"xaxis": f"x{panel}", "yaxis": f"y{panel}"} for trace in traces]
+
+
+def _legend_y(height: int) -> float:
+    return -_LEGEND_DROP / (height - MARGIN["t"] - MARGIN["b"])
 
 
 def _scatter(mode: str, x: Any, y: Any, name: str | None) -> Trace:

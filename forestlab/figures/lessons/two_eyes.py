@@ -6,7 +6,8 @@ from numpy.typing import NDArray
 
 from forestlab.analysis.lessons.two_eyes import SHOWN_PATIENTS, TwoEyesLesson
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
+from forestlab.figures.lessons.scrubber import Trace, curve, marks, on, scrubber, words
+from forestlab.figures.panels import heading
 
 _ACROSS = 8
 _BLOCK = 3.4  # the height of one way's patients, in rows

@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 
 from forestlab.analysis.lessons.variance import MAX_FEATURES, TREE_COUNTS, VarianceLesson
 from forestlab.figures import plot, theme
-from forestlab.figures.lessons.scrubber import Trace, curve, heading, marks, on, scrubber, words
+from forestlab.figures.lessons.scrubber import Trace, curve, marks, on, scrubber, words
+from forestlab.figures.panels import heading
 
 
 @plot.register
@@ -41,7 +42,8 @@ def variance_figure(lesson: VarianceLesson) -> go.Figure:
             "domain": [0.58, 1],
             "anchor": "y2",
             "tickvals": list(stops),
-            "ticktext": [f"all {MAX_FEATURES[0]}", *MAX_FEATURES[1:]],
+            "ticktext": ["all", *MAX_FEATURES[1:]],
+            "tickangle": 0,
             "title": {"text": "Features to choose from"},
         },
         yaxis2={"anchor": "x2", "range": [0, 1.05 * lesson.error.max()]},
