@@ -139,7 +139,7 @@ def refusal() -> None:
     """Why the last change was not made, with the controls that may put it right."""
     if (refused := current_refusal()) is None:
         return
-    with st.container(border=True, gap="xsmall", key="data-roles"):
+    with st.container(border=True, gap="xsmall"):
         stays = " The table below is still open." if refused.is_new_file else ""
         (st.error if refused.is_new_file else st.warning)(inert(refused.message + stays))
         with st.container(horizontal=True, vertical_alignment="bottom", gap="small"):
