@@ -6,6 +6,7 @@ from forestlab import wording
 from forestlab.analysis.single_tree import is_quick, single_tree
 from forestlab.analysis.tree_view import tree_agreement, typical_tree
 from forestlab.ui import state, tree_views
+from forestlab.ui.page_style import page_style
 from forestlab.ui.small_pickers import patient_box, tree_number
 from forestlab.ui.tabs import lazy_tabs
 from forestlab.ui.text import answer, opening
@@ -26,6 +27,7 @@ def compare_with_forest() -> None:
 
 
 study = state.current_study()
+page_style("trees")
 with st.container(horizontal=True, vertical_alignment="center"):
     opening("What does one tree ask?")
     kind = st.segmented_control(

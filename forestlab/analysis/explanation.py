@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.case import Case, label_or_positive
 from forestlab.analysis.model import Model
-from forestlab.analysis.questions import value_text
+from forestlab.analysis.questions import brief_text, value_text
 from forestlab.analysis.shapley import summed_shap
 from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Schema
@@ -40,7 +40,7 @@ class Explanation(Displayed):
 
     def finding(self, index: int) -> str:
         feature = self.schema.features[index]
-        return f"{feature.name} = {value_text(feature, self.values[index])}"
+        return f"{feature.name} = {brief_text(feature, self.values[index])}"
 
     @property
     def sentence(self) -> str:

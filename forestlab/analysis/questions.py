@@ -74,7 +74,7 @@ def question_at(
     )
     has_gaps = bool(np.isnan(values).any())
     if feature.levels is None:
-        limit, is_flag = _short_limit(threshold, values), is_turned and _is_flag(values)
+        limit, is_flag = short_limit(threshold, values), is_turned and _is_flag(values)
         return Question(feature, limit, (), (), missing_yes, has_gaps, is_turned, is_flag)
     ranks = tree.ranks(int(tree.feature[node]))
     is_yes = np.where(np.isnan(ranks), missing_yes, (ranks <= threshold) != is_turned)
@@ -105,6 +105,11 @@ def value_text(feature: Feature, value: float) -> str:
     return written(value) if feature.levels is None else feature.levels[int(value)]
 
 
+def brief_text(feature: Feature, value: float) -> str:
+    """For a label: a computed 58.7652293 reads as 58.7652, and no whole digit is lost."""
+    return value_text(feature, float(f"{value:.6g}") if abs(value) < 1e5 else value)
+
+
 def _is_flag(values: NDArray[np.float64]) -> bool:
     return bool(np.all((values == 0) | (values == 1) | np.isnan(values)))
 
@@ -114,7 +119,7 @@ def _either(levels: tuple[str, ...], most: int) -> str:
     return " or ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 
-def _short_limit(threshold: float, values: NDArray[np.float64]) -> float:
+def short_limit(threshold: float, values: NDArray[np.float64]) -> float:
     """The threshold in as few digits, from three, as still send each of `values` the same way."""
     if threshold == 0 or math.isinf(threshold):
         return threshold

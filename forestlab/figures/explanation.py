@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from forestlab import wording
 from forestlab.analysis.class_names import class_names
 from forestlab.analysis.explanation import Explanation
-from forestlab.analysis.questions import value_text
+from forestlab.analysis.questions import brief_text
 from forestlab.figures import plot, theme
 
 MOST_BARS = 9
@@ -76,7 +76,7 @@ def _bars(result: Explanation) -> tuple[list[int], list[str], list[float]]:
     names = []
     for index in shown:
         feature = result.schema.features[index]
-        value = theme.shorten(value_text(feature, result.values[index]), 16)
+        value = theme.shorten(brief_text(feature, result.values[index]), 16)
         names.append(theme.escape(f"{theme.shorten(feature.name, 26)} = {value}"))
     if not len(rest := order[len(shown) :]):
         return shown.tolist(), names, points[shown].tolist()

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from forestlab.analysis.class_names import class_names
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
 from forestlab.figures import theme
@@ -57,7 +58,8 @@ def probability_map(
 
 def _two_class_shading(schema: Schema, threshold: float, key: bool) -> Trace:
     """Clear at the threshold, and deeper towards either certainty."""
-    middle, name = float(np.clip(threshold, 0.01, 0.99)), escape(shorten(schema.positive, 24))
+    middle = float(np.clip(threshold, 0.01, 0.99))
+    name = escape(shorten(class_names(schema)[schema.positive_index], 24))
     stops = [
         (0, theme.NEGATIVE, _DEEPEST),
         (middle, theme.NEGATIVE, 0.03),

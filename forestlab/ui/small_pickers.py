@@ -12,8 +12,11 @@ def tree_number(study: Study) -> int:
     """The index of the picked tree, which is shown counted from 1."""
     n_trees, key = study.settings.n_estimators, state.key("tree-number")
     st.session_state[key] = min(state.page_state().get("tree-number", 1), n_trees)
-    number = st.number_input(
-        "Tree number", 1, n_trees, key=key, label_visibility="collapsed", width=130,
+    width = 75 if state.presenting() else 130  # larger type leaves no room for the steppers
+    box = st.container(horizontal=True, vertical_alignment="center", width="content", gap="xsmall")
+    box.markdown("Tree", width="content")
+    number = box.number_input(
+        "Tree number", 1, n_trees, key=key, label_visibility="collapsed", width=width,
         on_change=lambda: state.page_state().update({"tree-number": st.session_state[key]}),
     )  # fmt: skip
     return number - 1
@@ -34,7 +37,7 @@ def patient_box(study: Study, name: str, prompt: str, required: bool = False) ->
 
     if first:
         st.number_input(
-            prompt, 1, n_rows, None, placeholder=f"{prompt}: row", key=key, on_change=pick,
+            prompt, 1, n_rows, None, placeholder="Row to follow", key=key, on_change=pick,
             label_visibility="collapsed", width=190,
         )  # fmt: skip
     else:

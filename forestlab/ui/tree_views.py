@@ -15,7 +15,6 @@ from forestlab.figures.tree_view import tree_figure
 from forestlab.study import Study
 from forestlab.ui import state
 from forestlab.ui.charts import Point, chart
-from forestlab.ui.page_style import page_style
 from forestlab.ui.tabs import open_tab
 from forestlab.ui.text import answer, inert, note
 
@@ -65,7 +64,6 @@ def diagram_tab(shown: Shown, view: TreeView) -> None:
             st.button("Up one", on_click=shown.open_branch, args=(top.parent,))
             known = shown.study.run(conditions_at, shown.index, (top.id,))[0]
             note(f"The branch for {as_text(known)}")
-    page_style("trees")
     with st.container(key="scrolling-tree"):
         chart(
             tree_figure(view, font_size=17 if state.presenting() else 13),
@@ -85,14 +83,15 @@ def outline_tab(shown: Shown) -> None:
     caption = "Each bar splits into yes (left) and no; faint ones are pruned. Click one to open it."
     if len(view.nodes) < (nodes := 2 * view.grown_leaves - 1):
         caption += f" {len(view.nodes):,} of {nodes:,} nodes are drawn."
-    chart(
-        outline_figure(view),
-        key="whole-tree",
-        data=view.to_frame,
-        on_click=lambda point: shown.click(view, point),
-        caption=caption,
-        alt=view.sentence,
-    )
+    with st.container(key="scrolling-outline"):
+        chart(
+            outline_figure(view),
+            key="whole-tree",
+            data=view.to_frame,
+            on_click=lambda point: shown.click(view, point),
+            caption=caption,
+            alt=view.sentence,
+        )
 
 
 def rules_tab(shown: Shown) -> None:
@@ -100,7 +99,6 @@ def rules_tab(shown: Shown) -> None:
     frame = rules.to_frame()
     # A plain table wraps a long rule, where a data frame would cut it off.
     text = {name: frame[name].map(inert) for name in ("if", "then")}
-    page_style("trees")
     st.table(
         frame.assign(**text, vote=frame["vote"].map(wording.percent)),
         hide_index=True,

@@ -31,6 +31,12 @@ def test_the_best_threshold_and_its_decrease_are_scikit_learns(classes):
         assert list(counts[0]) == list(np.bincount(y[X[:, 1] <= limit], minlength=classes))
 
 
+def test_computed_values_are_written_short():
+    study = study_of({"mean": 50 + np.arange(60) / 3 + 1 / 7}, np.arange(60) >= 30)
+    assert study.run(question_lesson).lines[0].startswith("Is mean at most 50.6?")
+    assert "mean = 50.1429," in study.explain(0).sentence
+
+
 def test_a_table_without_numbers_gets_simulated_patients_and_says_so():
     assert "simulated" in ODD["only categories"]().run(question_lesson).caption
 

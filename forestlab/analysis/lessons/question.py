@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.lessons.clinic import clinic
 from forestlab.analysis.model import Model
-from forestlab.analysis.questions import written
+from forestlab.analysis.questions import short_limit, written
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.tree_reading import grow_cart
 from forestlab.data.table import Feature, Schema
@@ -123,13 +123,22 @@ def _lesson(model: Model, feature: int, is_simulated: bool) -> QuestionLesson:
         schema=model.schema,
         feature=model.schema.features[feature],
         is_simulated=is_simulated,
-        limits=limits,
+        limits=np.array([_readable(limit, values) for limit in limits.tolist()]),
         best=int(limits.searchsorted(best)),
         counts=np.stack([yes, np.array([len(own) for own in by_class]) - yes], axis=1),
         dots=values[drawn],
         dot_classes=y[drawn],
         noun=wording.row_noun(table.n_rows, table.n_patients),
     )
+
+
+def _readable(limit: float, values: NDArray[np.float64]) -> float:
+    """A long value such as 53.3333333 gives way to a short one that divides the rows alike."""
+    if float(f"{limit:.6g}") == limit:
+        return limit
+    following = float(values[values > limit].min())
+    short = short_limit((limit + following) / 2, values)
+    return short if limit <= short < following else limit
 
 
 def _gini(counts: NDArray[np.int64]) -> NDArray[np.float64]:
