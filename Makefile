@@ -20,10 +20,13 @@ lint: $(VENV)/.group-dev
 bench: $(VENV)/.group-bench browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
+# The system's Chromium if there is one, else Debian's (which needs root), else Playwright's own.
 browser: $(VENV)/.group-dev
-	@command -v chromium || command -v chromium-browser || $(BIN)/playwright install chromium || { \
-	  echo "The browser tests need Chromium. Install it (on Debian: apt install chromium) and retry."; \
-	  exit 1; }
+	@command -v chromium || command -v chromium-browser \
+	  || { [ "$$(id -u)" = 0 ] && [ -f /etc/debian_version ] \
+	       && apt-get update -qq && apt-get install -qq --yes chromium >/dev/null; } \
+	  || $(BIN)/playwright install chromium \
+	  || { echo "The browser tests need Chromium. Install it and retry."; exit 1; }
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Forest Lab needs Python 3.11 or later: make PYTHON=python3.11")'
