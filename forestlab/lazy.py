@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 T = TypeVar("T")
 
 
-class cached_property(functools.cached_property[T]):
+class cached_property(functools.cached_property[T]):  # noqa: TID251
     """Python 3.11 holds one lock for all instances, so one fit would hold up every other."""
 
     def __init__(self, compute: Callable[[Any], T]) -> None:

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.case import label_or_positive
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.explanation import NEGLIGIBLE
 from forestlab.analysis.model import Model
 from forestlab.analysis.questions import value_text
@@ -46,7 +45,7 @@ class Beeswarm(Displayed):
         top = self.schema.features[self.features[0]].name
         points = wording.number(100 * np.abs(self.contributions[:, 0]).mean())
         return (
-            f"{top} moves the probability of “{class_names(self.schema)[self.label]}” most, by "
+            f"{top} moves the probability of “{self.schema.class_names[self.label]}” most, by "
             f"{points} points on average. Each dot is one {self.noun}: the further right, the more "
             "that value raised it."
         )

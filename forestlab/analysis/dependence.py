@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.analysis.questions import value_text
 from forestlab.analysis.sampling import some_rows
@@ -65,7 +64,7 @@ class Dependence(Displayed):
     def sentence_for(self, label: int) -> str:
         """Holds names as they were typed."""
         mean, names = self.mean[:, label], self.grid_names
-        subject = f"The average probability of “{class_names(self.schema)[label]}”"
+        subject = f"The average probability of “{self.schema.class_names[label]}”"
         if np.ptp(mean) < 1e-9:
             return f"{subject} does not change with {self.feature.name}."
         first, last = sorted((int(mean.argmin()), int(mean.argmax())))

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.case import Case
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.data.table import Schema
 from forestlab.display import Displayed
@@ -37,7 +36,7 @@ class Neighbours(Displayed):
     def sentence(self) -> str:
         counts = np.bincount(self.outcomes)
         parts = [
-            f"{counts[label]} “{class_names(self.schema)[label]}”"
+            f"{counts[label]} “{self.schema.class_names[label]}”"
             for label in np.argsort(-counts, kind="stable")[: np.count_nonzero(counts)]
         ]
         return (

@@ -8,7 +8,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.analysis.oob import OobSummary, oob_summary
 from forestlab.analysis.oob_curve import OobCurve, oob_curve
@@ -30,7 +29,7 @@ class Snapshot:
 
     def described(self) -> dict[str, str]:
         settings, summary = self.settings, self.summary
-        by_class = zip(class_names(summary.schema), summary.confusion, strict=True)
+        by_class = zip(summary.schema.class_names, summary.confusion, strict=True)
         return {
             "OOB error": wording.rate(summary.wrong, summary.scored_rows),
             "OOB AUC": wording.number(summary.auc),

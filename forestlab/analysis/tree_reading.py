@@ -2,7 +2,6 @@
 
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -16,6 +15,7 @@ from forestlab.forest.forest import Forest
 from forestlab.forest.settings import Settings
 from forestlab.forest.training import Training
 from forestlab.forest.tree import Tree
+from forestlab.lazy import cached_property
 
 TreeIndex = int | None
 """A tree of the forest, counted from 0, or None for a single CART tree grown on all rows."""

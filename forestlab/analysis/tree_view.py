@@ -9,7 +9,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.analysis.questions import Question, value_text
 from forestlab.analysis.sampling import some_rows
@@ -101,7 +100,7 @@ class TreeView(Displayed):
         cut = self.grown_leaves - self.leaves
         pruning = f" Pruning has cut {cut:,} of its {self.grown_leaves:,} leaves." if cut else ""
         if self.first_question is None:
-            answer = class_names(self.schema)[self.nodes[0].answer]
+            answer = self.schema.class_names[self.nodes[0].answer]
             return f"{self.name} asks nothing and always answers “{answer}”.{pruning}"
         return (
             f"{self.name} first asks “{self.first_question}” and reaches one of {self.leaves:,} "
@@ -204,7 +203,7 @@ def _path(model: Model, index: TreeIndex, patient: Patient) -> Path:
         )
     vote = tree.votes[nodes[-1]]
     draws = None if isinstance(patient, tuple) else int(reading.draws[patient])
-    return Path(tuple(nodes), tuple(steps), class_names(model.schema)[vote.argmax()], vote, draws)
+    return Path(tuple(nodes), tuple(steps), model.schema.class_names[vote.argmax()], vote, draws)
 
 
 def _opened(reading: Reading, top: int, on_path: set[int], tips: int, levels: int) -> set[int]:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.case import Case, label_or_positive
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
@@ -76,7 +75,7 @@ class Votes(Displayed):
                 "Too much is missing to make a call: the empty values carry "
                 f"{wording.percent(self.blank_share)} of what the forest relies on."
             )
-        classes, called = class_names(self.schema), self.called(threshold)
+        classes, called = self.schema.class_names, self.called(threshold)
         name = f"patient {name}" if name[:1].isdigit() else name
         subject = f"{name}, with your changes," if self.case.changes else name
         text = f"The forest calls {name if self.outcome is None else subject} “{classes[called]}”"

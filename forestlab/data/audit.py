@@ -47,10 +47,13 @@ def _giveaways(table: Table) -> Iterator[Note]:
     if table.n_rows > _SORTED_ROWS:
         rows = np.random.default_rng(0).choice(rows, _SORTED_ROWS, replace=False)
     X, y = table.X[rows], table.y[rows]
+    outcomes, counts = [y], table.class_counts
+    if len(counts) > 2 and counts.max() > table.n_rows / 2:  # such as none, mild and severe
+        outcomes.append((y != counts.argmax()).astype(np.int64))
     found = [
         feature.name
         for feature, values in zip(table.schema.features, X.T, strict=True)
-        if _gives_away(values, y, feature.levels is not None)
+        if any(_gives_away(values, outcome, feature.levels is not None) for outcome in outcomes)
     ]
     yield from _about(
         found,

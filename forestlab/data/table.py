@@ -47,6 +47,13 @@ class Schema:
         return [feature.name for feature in self.features]
 
     @property
+    def class_names(self) -> tuple[str, ...]:
+        """For where the outcome's name is not in sight: a bare code reads "glaucoma = 1"."""
+        if all(map(_is_bare, self.classes)):
+            return tuple(f"{self.label} = {name}" for name in self.classes)
+        return self.classes
+
+    @property
     def positive_index(self) -> int:
         return self.classes.index(self.positive)
 
@@ -141,3 +148,8 @@ class Table:
     def frame(self) -> pd.DataFrame:
         """The features, as floats and pandas categories."""
         return self.schema.frame(self.X)
+
+
+def _is_bare(name: str) -> bool:
+    is_answer = name.casefold() in {"yes", "no", "true", "false"}
+    return is_answer or len(name) == 1 or name.lstrip("-").isdigit()

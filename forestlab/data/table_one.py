@@ -68,7 +68,7 @@ def table_one(table: Table, most: int | None = None, shareable: bool = False) ->
         lines += make(feature, values, by_class, table.groups if shareable else None)
     counts = tuple(table.class_counts.tolist())
     omitted = len(table.schema.features) - len(features)
-    return TableOne(table.schema.classes, counts, tuple(lines), omitted)
+    return TableOne(table.schema.class_names, counts, tuple(lines), omitted)
 
 
 def _number_lines(
@@ -80,11 +80,13 @@ def _number_lines(
     is_known = ~np.isnan(values)
     known, missing = values[is_known], float(1 - is_known.mean())
     rows_by_class = [rows[is_known[rows]] for rows in by_class]
-    if len(known) and ((known == 0) | (known == 1)).all():  # yes or no
-        cells = [_share(int(values[rows].sum()), len(rows)) for rows in rows_by_class]
-        ones = int(known.sum())
-        yield Line(feature.name, "1", tuple(cells), missing, (len(known) - ones, ones))
-        return
+    for code in (1, 2):  # two answers, coded 0/1 or 1/2
+        is_code = values == code
+        if len(known) and ((known == code - 1) | (known == code)).all():
+            cells = [_share(int(is_code[rows].sum()), len(rows)) for rows in rows_by_class]
+            count = int(is_code.sum())
+            yield Line(feature.name, str(code), tuple(cells), missing, (len(known) - count, count))
+            return
     cells = [
         _quartiles(values[rows]) if len(rows) and not _too_few(patients, rows) else "–"
         for rows in rows_by_class

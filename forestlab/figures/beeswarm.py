@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from forestlab.analysis.beeswarm import Beeswarm
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.questions import value_text
 from forestlab.figures import plot, theme
 
@@ -27,7 +26,7 @@ def beeswarm_figure(swarm: Beeswarm, names: Sequence[str] | None = None) -> go.F
     width = np.ptp(points) / _BINS or 1.0
     room = width * (14 if any(feature.levels for feature in features) else 3)  # for levels' names
     traces = [_lane(swarm, lane, width, names) for lane in range(len(features))]
-    outcome = theme.escape(theme.shorten(class_names(swarm.schema)[swarm.label]))
+    outcome = theme.escape(theme.shorten(swarm.schema.class_names[swarm.label]))
     return theme.figure(
         [*traces, _level_names(swarm)],
         showlegend=False,

@@ -7,7 +7,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forestlab.analysis.boundary import Boundary
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.plane import Axis
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.figures import plot, theme
@@ -157,7 +156,7 @@ def _dot_places(result: Boundary) -> tuple[Floats, Floats]:
 
 
 def _hover_texts(result: Boundary, called: Any, labels: Sequence[str] | None) -> Any:
-    dots, classes = result.dots, [escape(shorten(name, 40)) for name in class_names(result.schema)]
+    dots, classes = result.dots, [escape(shorten(name, 40)) for name in result.schema.class_names]
     chances = dots.oob[np.arange(len(called)), called].tolist()
     texts = []
     for row, true, answer, chance in zip(dots.rows.tolist(), dots.y, called, chances, strict=True):
@@ -186,6 +185,6 @@ def _axis(axis: Axis) -> dict[str, Any]:
 def _upright_axis(result: Boundary) -> dict[str, Any]:
     if len(result.axes) == 2:
         return _axis(result.axes[1])
-    positive = class_names(result.schema)[result.schema.positive_index]
+    positive = result.schema.class_names[result.schema.positive_index]
     title = f"Probability of {escape(shorten(positive, 30))}"
     return {"title": {"text": title}, "range": [-0.1, 1.1], "tickformat": ".0%", "showgrid": False}

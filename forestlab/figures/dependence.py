@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 from numpy.typing import NDArray
 
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.dependence import Dependence
 from forestlab.figures import plot, theme
 
@@ -21,7 +20,7 @@ def dependence_figure(result: Dependence, label: int | None = None) -> go.Figure
     """`label` is the class whose probability is drawn; by default the result's main class."""
     schema, is_category = result.schema, result.feature.levels is not None
     label = result.main_class if label is None else label
-    names = [theme.escape(theme.shorten(name, 24)) for name in class_names(schema)]
+    names = [theme.escape(theme.shorten(name, 24)) for name in schema.class_names]
     is_few = len(names) <= _MOST_NAMED_CLASSES
     x = _places(result)
     mean = {

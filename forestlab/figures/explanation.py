@@ -6,7 +6,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.explanation import Explanation
 from forestlab.analysis.questions import brief_text
 from forestlab.figures import plot, theme
@@ -45,7 +44,7 @@ def explanation_figure(result: Explanation, height: int = theme.HEIGHT) -> go.Fi
         "line": {"color": theme.NEUTRAL, "width": 1},
         "hoverinfo": "skip",
     }
-    outcome = theme.escape(theme.shorten(class_names(result.schema)[result.label], 24))
+    outcome = theme.escape(theme.shorten(result.schema.class_names[result.label], 24))
     kind = "OOB probability" if result.is_oob else "Probability"
     room = max(0.24 * np.ptp(levels), 1)
     return theme.figure(

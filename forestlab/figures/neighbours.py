@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 import plotly.graph_objects as go
 
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.neighbours import MOST_NEIGHBOURS, Neighbours
 from forestlab.figures import plot, theme
 
@@ -25,7 +24,7 @@ def neighbours_figure(
         "customdata": near.rows,
         "marker": {"color": [colors[label] for label in near.outcomes]},
         "text": [
-            theme.escape(theme.shorten(class_names(near.schema)[k], 20)) for k in near.outcomes
+            theme.escape(theme.shorten(near.schema.class_names[k], 20)) for k in near.outcomes
         ],
         "textposition": "outside",
         "cliponaxis": False,

@@ -17,7 +17,7 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
     counts, n_classes = summary.confusion, len(summary.confusion)
     totals = counts.sum(axis=1)
     shares = counts / np.maximum(totals, 1)[:, None]
-    names = [theme.escape(theme.shorten(name, 24)) for name in summary.schema.classes]
+    names = [theme.escape(theme.shorten(name, 24)) for name in summary.schema.class_names]
     rates = [
         [wording.rate(count, total, patients) for count in row]
         for row, total, patients in zip(counts, totals, summary.class_patients, strict=True)

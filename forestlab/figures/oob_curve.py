@@ -8,7 +8,6 @@ import plotly.graph_objects as go
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.oob_curve import OobCurve
 from forestlab.figures import plot, theme
 
@@ -86,7 +85,7 @@ def _class_lines(curve: OobCurve, trees: NDArray[np.int64]) -> list[dict[str, An
     schema, errors, lines = curve.schema, curve.class_errors, []
     colors, symbols = theme.class_colors(schema), theme.class_symbols(schema)
     for label in np.flatnonzero(curve.has_rate):
-        name = theme.escape(theme.shorten(class_names(schema)[label], 24))
+        name = theme.escape(theme.shorten(schema.class_names[label], 24))
         line = _line(trees, errors[:, label], name, colors[label], 1.5)
         if len(schema.classes) <= _MOST_NAMED_CLASSES:
             marker = {"symbol": symbols[label], "size": 8, "maxdisplayed": 12}

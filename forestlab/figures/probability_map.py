@@ -8,7 +8,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
 from forestlab.figures import theme
@@ -59,7 +58,7 @@ def probability_map(
 def _two_class_shading(schema: Schema, threshold: float, key: bool) -> Trace:
     """Clear at the threshold, and deeper towards either certainty."""
     middle = float(np.clip(threshold, 0.01, 0.99))
-    name = escape(shorten(class_names(schema)[schema.positive_index], 24))
+    name = escape(shorten(schema.class_names[schema.positive_index], 24))
     stops = [
         (0, theme.NEGATIVE, _DEEPEST),
         (middle, theme.NEGATIVE, 0.03),

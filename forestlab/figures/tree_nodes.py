@@ -7,7 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.tree_view import Node, TreeView
 from forestlab.figures import theme
 from forestlab.figures.theme import escape, shorten
@@ -51,7 +50,7 @@ def mix_bars(
 
 
 def hover_text(view: TreeView, node: Node) -> str:
-    classes, question = class_names(view.schema), node.question
+    classes, question = view.schema.class_names, node.question
     gini = f"Gini {wording.number(node.gini)}"
     if question and node.is_split:
         lines = [f"<b>{escape(shorten(question.text, 110))}</b>"]

@@ -5,7 +5,6 @@ import math
 import numpy as np
 import plotly.graph_objects as go
 
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.sampling import some_rows
 from forestlab.analysis.votes import Votes
 from forestlab.figures import plot, theme
@@ -23,10 +22,10 @@ def votes_figure(votes: Votes, label: int | None = None, height: int = 290) -> g
     shown = shown[np.argsort(-votes.by_tree[shown, label], kind="stable")]
     answers, across = votes.by_tree[shown, label], max(math.ceil(math.sqrt(1.25 * len(shown))), 5)
     down, along = np.divmod(np.arange(len(shown)), across)
-    name = theme.escape(theme.shorten(class_names(schema)[label], 16))
+    name = theme.escape(theme.shorten(schema.class_names[label], 16))
     other, low = "other", theme.NEUTRAL
     if len(schema.classes) == 2:
-        other = theme.escape(theme.shorten(class_names(schema)[1 - label], 16))
+        other = theme.escape(theme.shorten(schema.class_names[1 - label], 16))
         low = theme.class_colors(schema)[1 - label]
     icons = {
         "type": "scatter",

@@ -7,7 +7,6 @@ import numpy as np
 import plotly.graph_objects as go
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.questions import value_text
 from forestlab.analysis.what_if import Response
 from forestlab.figures import plot, theme
@@ -36,7 +35,7 @@ def response_figure(result: Response, height: int = theme.HEIGHT) -> go.Figure:
         "hovertext": texts,
         "hovertemplate": "%{hovertext}: %{y:.1%}<extra></extra>",
     }
-    outcome = theme.escape(theme.shorten(class_names(result.schema)[result.label], 20))
+    outcome = theme.escape(theme.shorten(result.schema.class_names[result.label], 20))
     return theme.figure(
         [curve, _marks(result, x)],
         height=height,

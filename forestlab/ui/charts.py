@@ -56,10 +56,10 @@ def chart(
                 note(caption)
             _picture_buttons(key, on_click)
             if data is not None and not state.presenting():
-                _csv_button(key, data)
+                csv_button(key, data)
 
 
-def _csv_button(key: str, data: "Callable[[], pd.DataFrame]") -> None:
+def csv_button(key: str, data: "Callable[[], pd.DataFrame]") -> None:
     st.download_button(
         "CSV",
         lambda: csv_bytes(data()),

@@ -7,13 +7,12 @@ from typing import Literal, TypeVar
 import streamlit as st
 
 from forestlab.analysis import effort
-from forestlab.analysis.external import External, external, screen
-from forestlab.errors import InputError
 from forestlab.export.checks import further_checks
 from forestlab.export.csv import csv_bytes
 from forestlab.export.study_file import SUFFIX, check_shareable, study_bytes
 from forestlab.study import Study
 from forestlab.ui import state
+from forestlab.ui.external_view import external_result
 from forestlab.ui.text import note
 
 T = TypeVar("T")
@@ -56,24 +55,6 @@ def oob_predictions(study: Study) -> None:
         _download(
             study, "predictions", "-oob.csv", "text/csv", lambda: csv_bytes(study.predict_oob())
         )
-
-
-def external_result(study: Study) -> External | None:
-    """On the Validation page's second table, unless it was refused or its question is open."""
-    source = state.page_state().get("validation-upload")
-    asked, number = state.page_state().get("validation-same-people", (None, 0))
-    if source is None:
-        return None
-    try:
-        same_people: bool | None = False
-        if study.run(screen, source).question:
-            answer = st.session_state.get(state.key(f"validation-same-people-{number}"))
-            same_people = answer if asked is source else None
-        if same_people is None:
-            return None
-        return study.run(external, source, study.threshold, same_people, False)
-    except InputError:
-        return None
 
 
 def table_file(study: Study) -> str:

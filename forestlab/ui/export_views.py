@@ -12,7 +12,8 @@ from forestlab.export.csv import csv_bytes
 from forestlab.export.recipe import Recipe
 from forestlab.study import Study
 from forestlab.ui import state
-from forestlab.ui.export_downloads import external_result, remembered, save_button, table_file
+from forestlab.ui.export_downloads import remembered, save_button, table_file
+from forestlab.ui.external_view import external_result
 from forestlab.ui.guards import explaining
 from forestlab.ui.second_table import second_table
 from forestlab.ui.text import answer, inert, note

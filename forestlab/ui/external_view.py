@@ -3,9 +3,10 @@
 import streamlit as st
 
 from forestlab import wording
-from forestlab.analysis.external import external, screen
+from forestlab.analysis.external import External, external, screen
 from forestlab.analysis.scores import can_average
 from forestlab.data import Source, subgroup_names
+from forestlab.errors import InputError
 from forestlab.study import Study
 from forestlab.ui import state
 from forestlab.ui.performance_view import patient_switch, performance_view, wants_patient_means
@@ -35,6 +36,24 @@ def external_view(study: Study) -> None:
     if same_people is not None:
         with results:
             _results(study, source, same_people)
+
+
+def external_result(study: Study) -> External | None:
+    """The result on the second table, unless it was refused or its question is open."""
+    source = state.page_state().get(_UPLOAD)
+    asked, number = state.page_state().get(_ANSWER, (None, 0))
+    if source is None:
+        return None
+    try:
+        same_people: bool | None = False
+        if study.run(screen, source).question:
+            answer = st.session_state.get(state.key(f"{_ANSWER}-{number}"))
+            same_people = answer if asked is source else None
+        if same_people is None:
+            return None
+        return study.run(external, source, study.threshold, same_people, False)
+    except InputError:
+        return None
 
 
 def _results(study: Study, source: Source, same_people: bool) -> None:

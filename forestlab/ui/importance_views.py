@@ -5,7 +5,6 @@ import streamlit as st
 from forestlab import wording
 from forestlab.analysis.beeswarm import beeswarm
 from forestlab.analysis.chance import chance
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.correlated import DEFAULT_CUTOFF, MOST_FEATURES, group_importance
 from forestlab.analysis.dependence import Dependence, dependence
 from forestlab.analysis.importance import Importance
@@ -143,7 +142,7 @@ def table_view(result: Importance) -> None:
 
 def _chosen_class(study: Study, key: str, default: str) -> int | None:
     """None for the figure's own choice, which `default` describes."""
-    classes = class_names(study.schema)
+    classes = study.schema.class_names
     if len(classes) == 2:
         return None
     chosen = st.selectbox(

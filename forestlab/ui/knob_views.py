@@ -1,9 +1,6 @@
 """The Forest page's figures of error against settings. A click on one sets the sliders."""
 
-import streamlit as st
-
 from forestlab import wording
-from forestlab.analysis import effort
 from forestlab.analysis.oob_curve import OobCurve
 from forestlab.analysis.sweep import Knob, known_sweep, sweep, sweep_steps
 from forestlab.analysis.tuning import known_tuning, search_steps, tuning
@@ -12,8 +9,8 @@ from forestlab.figures.sweep import sweep_figure
 from forestlab.figures.tuning import tuning_figure
 from forestlab.study import Study
 from forestlab.ui import state
+from forestlab.ui.asking import is_wanted
 from forestlab.ui.charts import Point, chart
-from forestlab.ui.text import note
 
 
 def curve_view(curve: OobCurve, pinned: OobCurve | None) -> None:
@@ -38,7 +35,7 @@ def curve_view(curve: OobCurve, pinned: OobCurve | None) -> None:
 
 
 def sweep_view(study: Study, knob: Knob) -> None:
-    if not (known_sweep(study.model, knob) or _is_wanted(study, sweep_steps(study.model, knob))):
+    if not _is_wanted(study, known_sweep(study.model, knob), sweep_steps(study.model, knob)):
         return
     result = sweep(study.model, knob)
     current = study.settings.ccp_alpha if knob == "ccp_alpha" else study.features_per_split
@@ -52,7 +49,7 @@ def sweep_view(study: Study, knob: Knob) -> None:
 
 
 def grid_view(study: Study) -> None:
-    if not (known_tuning(study.model) or _is_wanted(study, search_steps(study.model.training()))):
+    if not _is_wanted(study, known_tuning(study.model), search_steps(study.model.training())):
         return
     result = tuning(study.model)
 
@@ -69,16 +66,9 @@ def grid_view(study: Study) -> None:
     )
 
 
-def _is_wanted(study: Study, steps_per_tree: float) -> bool:
-    if steps_per_tree * study.settings.n_estimators <= effort.UNASKED:
-        return True
-    slot = st.empty()
-    with slot.container():
-        note("This tries many forests, which takes a while on a table of this size.")
-        is_asked = st.button("Try them", type="primary")
-    if is_asked:
-        slot.empty()
-    return is_asked
+def _is_wanted(study: Study, known: object, steps_per_tree: float) -> bool:
+    steps = steps_per_tree * study.settings.n_estimators
+    return is_wanted(known, steps, "Try them", "Grows many forests, each with other settings.")
 
 
 def _fewer(study: Study, n_trees: int) -> str:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import streamlit as st
 
 from forestlab import wording
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.shortlist import CLOSE, find_row, shortlist
 from forestlab.errors import InputError
 from forestlab.study import Study
@@ -87,7 +86,7 @@ def _list(study: Study, rows: Sequence[int], row: int) -> None:
     key, names, table = state.key(f"{_ROW}-{state.presenting()}"), state.row_labels(), study.table
     start = rows.index(row) // _MOST_OPTIONS * _MOST_OPTIONS
     options = rows[start : start + _MOST_OPTIONS]
-    outcomes = class_names(table.schema)
+    outcomes = table.schema.class_names
     st.session_state[key] = row
     st.selectbox(
         "Patient",

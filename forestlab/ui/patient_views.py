@@ -6,7 +6,6 @@ import streamlit as st
 
 from forestlab import wording
 from forestlab.analysis.case import Case
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.explanation import explanation
 from forestlab.analysis.neighbours import neighbours
 from forestlab.analysis.tree_view import tree_view
@@ -55,7 +54,7 @@ def tabs_for(study: Study, case: Case) -> dict[str, View]:
 
 def answer_panel(study: Study, result: Votes) -> int:
     """The probability and its trees. Returns the class that the page is about."""
-    classes, case, label = class_names(study.schema), result.case, result.telling_label
+    classes, case, label = study.schema.class_names, result.case, result.telling_label
     if len(classes) > 2:
         label = st.selectbox(
             "Class to explain",

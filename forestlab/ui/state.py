@@ -142,7 +142,7 @@ def _label_rows(table: Table, neutral: bool) -> tuple[str, ...]:
     ids = None if neutral else table.patient_ids
     patients = table.groups.tolist()
     rows_of, seen = Counter(patients), Counter[int]()
-    labels = []
+    labels: list[str] = []
     for patient in patients:
         seen[patient] += 1
         name = ids[patient] if ids else f"Patient {patient + 1}"

@@ -9,12 +9,11 @@ from forestlab.analysis.node_rows import node_rows
 from forestlab.analysis.tree_reading import TreeIndex
 from forestlab.analysis.tree_rules import as_text, conditions_at, tree_rules
 from forestlab.analysis.tree_view import TreeView, tree_view
-from forestlab.export.csv import csv_bytes
 from forestlab.figures.tree_outline import outline_figure
 from forestlab.figures.tree_view import tree_figure
 from forestlab.study import Study
 from forestlab.ui import state
-from forestlab.ui.charts import Point, chart
+from forestlab.ui.charts import Point, chart, csv_button
 from forestlab.ui.tabs import open_tab
 from forestlab.ui.text import answer, inert, note
 
@@ -108,10 +107,7 @@ def rules_tab(shown: Shown) -> None:
     with st.container(horizontal=True, key="tools-tree-rules"):
         some = f" These are {len(frame):,} of {rules.all_leaves:,}; the CSV has all."
         note("One rule for each leaf, the busiest first." + some * (len(frame) < rules.all_leaves))
-        st.download_button(
-            "CSV", lambda: csv_bytes(tree_rules(shown.study.model, shown.index).to_frame()),
-            "tree-rules.csv", "text/csv", on_click="ignore", type="tertiary",
-        )  # fmt: skip
+        csv_button("tree-rules", lambda: tree_rules(shown.study.model, shown.index).to_frame())
 
 
 def picture_tab(shown: Shown) -> None:

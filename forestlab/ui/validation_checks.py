@@ -2,14 +2,14 @@
 
 import streamlit as st
 
-from forestlab.analysis import effort, sizes
+from forestlab.analysis import sizes
 from forestlab.analysis.chance import chance, chance_steps
 from forestlab.analysis.comparison import comparison, comparison_steps
 from forestlab.analysis.leave_one_out import can_leave_one_out, leave_one_out, leave_one_out_steps
 from forestlab.analysis.tuned import known_tuned
 from forestlab.analysis.tuning import search_steps
 from forestlab.study import Study
-from forestlab.ui import state
+from forestlab.ui.asking import is_wanted
 from forestlab.ui.glossary import GLOSSARY
 from forestlab.ui.guards import explaining
 from forestlab.ui.performance_view import show
@@ -88,13 +88,4 @@ def _in_folds(study: Study, steps_per_tree: float) -> float:
 
 
 def _is_wanted(known: object, steps: float, action: str) -> bool:
-    """Known or quick work needs no asking."""
-    if known is not None or steps <= effort.UNASKED:
-        return True
-    slot = st.empty()
-    with slot.container():
-        is_asked = st.button(action, type="primary", key=state.key(f"validation-{action}"))
-        note(f"{_PURPOSES[action]} It takes a while on a table of this size.")
-    if is_asked:
-        slot.empty()
-    return is_asked
+    return is_wanted(known, steps, action, _PURPOSES[action])

@@ -7,6 +7,7 @@ from forestlab.data import SAMPLES, audit, load_sample, load_table, table_one
 N = 80
 RNG = np.random.default_rng(0)
 SICK = np.arange(N) % 2
+GRADE = np.resize([0, 0, 0, 1, 2], N)
 NOISE = RNG.normal(60, 8, N).round(1)
 
 
@@ -16,6 +17,7 @@ NOISE = RNG.normal(60, 8, N).round(1)
         ({"x": NOISE + 100 * SICK}, '"x" gives the outcome away'),
         ({"x": np.where(SICK, "treated", "untreated")}, '"x" gives the outcome away'),
         ({"x": np.arange(N) % 3 * -9.5, "outcome": np.arange(N) % 3}, '"x" gives the outcome'),
+        ({"x": (GRADE > 0) * NOISE, "outcome": GRADE}, '"x" gives the outcome away'),
         ({"x": np.where(SICK, NOISE, np.nan)}, '"x" is missing far more often'),
         ({"x": [999, *NOISE[1:]]}, '999 in "x"'),
         ({"x": [-99, *NOISE[1:]]}, '-99 in "x"'),
@@ -84,3 +86,10 @@ def test_a_shareable_table_one_shows_no_single_patient(table_with):
     private, shared = (table_one(table, shareable=s).to_frame().to_csv() for s in (False, True))
     assert "777" in private and "mayor" in private
     assert "777" not in shared and "mayor" not in shared
+
+
+def test_table_one_counts_a_column_coded_one_and_two_under_named_classes(table_with):
+    table = table_with({"sex": np.resize([1, 2, 2, 2], N), "outcome": SICK})
+    found = table_one(table).to_frame().set_index("Feature").loc["sex: 2"]
+    assert found["outcome = 0 (n = 40)"] == "20 (50%)"
+    assert found["outcome = 1 (n = 40)"] == "40 (100%)"

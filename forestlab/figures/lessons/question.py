@@ -3,7 +3,6 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from forestlab.analysis.class_names import class_names
 from forestlab.analysis.lessons.question import QuestionLesson
 from forestlab.analysis.questions import written
 from forestlab.figures import plot, theme
@@ -73,7 +72,7 @@ def _at(lesson: QuestionLesson, stop: int) -> list[Trace]:
             "showlegend": False,
         }
         for label, (name, color) in enumerate(
-            zip(class_names(lesson.schema), theme.class_colors(lesson.schema), strict=True)
+            zip(lesson.schema.class_names, theme.class_colors(lesson.schema), strict=True)
         )
     ]
     sizes = counts.sum(axis=1)
@@ -98,7 +97,7 @@ def _dots(lesson: QuestionLesson) -> list[Trace]:
     schema = lesson.schema
     lanes = lesson.dot_classes + np.random.default_rng(0).uniform(-0.36, 0.36, len(lesson.dots))
     looks = zip(
-        class_names(schema), theme.class_colors(schema), theme.class_symbols(schema), strict=True
+        schema.class_names, theme.class_colors(schema), theme.class_symbols(schema), strict=True
     )
     return [
         marks(

@@ -20,6 +20,7 @@ function describe({ x, y, z, customdata, curveNumber, pointNumber }) {
 
 export default function ({ data, parentElement, setTriggerValue }) {
   const frame = parentElement.closest('[class*="st-key-chart-"]');
+  if (!frame) return; // the page moved on before this was mounted
   const plot = () => frame.querySelector(".js-plotly-plot");
 
   if (!parentElement.querySelector(".picture-buttons")) {
