@@ -53,6 +53,8 @@ def boundary_figure(
         "itemsizing": "constant",
         "y": 1.01 if result.tree is None else 1.08,
     }
+    has_color_bar = any(trace.get("showscale") for trace in traces)
+    layout["margin"] = theme.ROOMY | ({"r": 116} if has_color_bar else {})
     return theme.figure(traces, legend=legend, height=theme.HEIGHT + 20, **layout)
 
 

@@ -1,5 +1,7 @@
 """OOB permutation importance and Gini importance, side by side."""
 
+import html
+import re
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -13,7 +15,7 @@ from forestlab.figures import plot, theme
 from forestlab.figures.panels import heading
 
 MOST_BARS = 20
-_PIXELS_A_BAR = 44
+_PIXELS_A_BAR, _PIXELS_A_LETTER = 44, 6.5
 
 
 @plot.register
@@ -67,6 +69,7 @@ def bars_figure(
         | {"constraintext": "none", "textfont": {"size": 12}},
     ]
     height = min(140 + _PIXELS_A_BAR * len(shown), theme.HEIGHT)
+    longest = max((len(html.unescape(re.sub("<.*?>", "", label))) for label in labels), default=0)
     return theme.figure(
         [*traces, *([overlay] if overlay else [])],
         xaxis={
@@ -94,6 +97,7 @@ def bars_figure(
         ],
         hovermode="y",
         bargap=0.28,
+        margin=theme.ROOMY | {"l": 20 + _PIXELS_A_LETTER * longest, "t": 36},
         height=max(height, 80 + 18 * len(shown)),
         showlegend=overlay is not None,
         legend={"x": 0.57, "xanchor": "right", "y": 0},

@@ -58,6 +58,7 @@ def oob_curve_figure(curve: OobCurve, pinned: OobCurve | None = None) -> go.Figu
         showlegend=True,
         shapes=[*_baseline(curve, is_broken), *_settled(curve), now_line],
         annotations=[now_label],
+        margin=theme.ROOMY,
         **axes,
     )
 

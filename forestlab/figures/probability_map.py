@@ -52,7 +52,7 @@ def probability_map(
         "hoverinfo": "skip",
         "showlegend": False,
     }
-    return [shading | {"zsmooth": "best"}, contour]
+    return [shading | {"zsmooth": "fast"}, contour]
 
 
 def _two_class_shading(schema: Schema, threshold: float, key: bool) -> Trace:

@@ -22,6 +22,8 @@ CLEAR = "rgba(0,0,0,0)"
 POSITIVE = "#e0661a"
 NEGATIVE = "#2b83c6"
 HEIGHT = 460  # with a page's opening and one row of controls, this fits a 768-pixel screen
+# Room for two titled axes and a legend. Plotly draws a figure twice if it has to widen a margin.
+ROOMY = {"l": 68, "r": 16, "t": 50, "b": 65}
 
 # After Okabe and Ito's palette for colour-blind readers, kept clear of the accent's teal.
 _OTHER_CLASSES = (NEGATIVE, "#cc79a7", "#c9a800", "#6cc3ee", "#3f8f3a", "#8a6fd1", "#8c8c8c")

@@ -21,7 +21,7 @@ _BAR = 8  # this and all that follow are pixels
 _SHORTEST_BRANCH, _LONGEST_BRANCH = 30, 90
 _WIDEST_BRANCH = 17
 _MOST_LEVELS = 4  # named in a label; the hover names more
-_MARGIN = {"l": 4, "r": 4, "t": 28, "b": 4}
+_MARGIN = {"l": 4, "r": 4, "t": 40, "b": 4}
 
 
 @dataclass(frozen=True)

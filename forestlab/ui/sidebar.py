@@ -22,6 +22,7 @@ from forestlab.ui.text import inert, note
 
 # Close together where one more tree shows, far apart where it does not.
 TREE_STEPS = (*range(1, 10), *range(10, 50, 5), *range(50, 100, 10), *range(100, 1001, 50))
+ADVANCED_KEY = "advanced"
 _MOST_FEATURE_STEPS = 64
 _LARGEST_IN_A_BROWSER = 2**53 - 1
 _VOTES = {"soft": "Average the probabilities", "hard": "Winner takes all"}
@@ -33,8 +34,10 @@ def draw_sidebar() -> None:
         _table_name(study)
         knobs, score = st.container(), st.container()
         if not state.presenting():
-            with st.expander("Advanced settings"):
-                _advanced(study)
+            folded = st.expander("Advanced settings", key=ADVANCED_KEY, on_change="rerun")
+            if folded.open:  # or the browser would redraw them after every slider move
+                with folded:
+                    _advanced(study)
         st.toggle(
             "Presenting",
             key=state.PRESENTING_KEY,

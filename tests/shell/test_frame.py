@@ -12,12 +12,17 @@ from forestlab.data import SAMPLES, Choices, load_sample, load_table
 from forestlab.paths import APP_DIR
 from forestlab.study import Study
 from forestlab.ui import link
-from forestlab.ui.sidebar import feature_steps
+from forestlab.ui.sidebar import ADVANCED_KEY, feature_steps
 from tests.browser.driver import PAGES
 
 
 def knob(app, label):
     return next(slider for slider in app.sidebar.select_slider if slider.label == label)
+
+
+def unfold_advanced(app):
+    app.session_state[ADVANCED_KEY] = True
+    return app
 
 
 def study_in(app):
@@ -40,8 +45,9 @@ def test_each_knob_changes_the_study_and_the_oob_error_is_a_fresh_fits(run_app):
     knob(app, "Max features").set_value(12).run()
     alpha = float(knob(app, "Pruning alpha").options[-9])
     knob(app, "Pruning alpha").set_value(alpha).run()
-    app.sidebar.radio[0].set_value("hard").run()
-    app.sidebar.number_input[1].set_value(3).run()
+    unfold_advanced(app).run().sidebar.radio[0].set_value("hard")
+    app.sidebar.number_input[1].set_value(3)
+    unfold_advanced(app).run()
     settings = study_in(app).settings
     assert (settings.n_estimators, settings.max_features, settings.ccp_alpha) == (20, 12, alpha)
     assert (settings.voting, settings.max_depth) == ("hard", 3)
@@ -172,7 +178,7 @@ def operate(widget, rng):
 @pytest.mark.parametrize("seed", range(3))
 def test_a_random_walk_through_the_controls_meets_no_error(run_app, seed):
     rng = random.Random(seed)
-    app = run_app("data", "optic_disc_simulated", n_estimators=20)
+    app = unfold_advanced(run_app("data", "optic_disc_simulated", n_estimators=20)).run()
     for _ in range(40):
         move = rng.random()
         if move < 0.3:
@@ -188,7 +194,7 @@ def test_a_random_walk_through_the_controls_meets_no_error(run_app, seed):
             others = [*app.selectbox, *app.toggle, *app.checkbox, *app.slider]
             choices = [widget for widget in rng.choice([knobs, others]) if not widget.disabled]
             operate(rng.choice(choices), rng)
-        app.run()
+        unfold_advanced(app).run()
         assert not app.exception, app.exception[0].value
         assert knob(app, "Trees").value == study_in(app).settings.n_estimators
         if app.sidebar.metric[0].value.endswith("%"):
