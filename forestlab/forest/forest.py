@@ -13,6 +13,7 @@ from forestlab.forest.grove import Grove
 from forestlab.forest.kernels.descent import Walkers, new_walkers
 from forestlab.forest.kernels.importance import new_shuffles, permutation_losses, sum_gains
 from forestlab.forest.kernels.routes import View, new_view
+from forestlab.forest.kernels.sifting import new_sieve
 from forestlab.forest.kernels.sweeps import find_sweeps, sum_sweep_votes
 from forestlab.forest.kernels.voting import find_leaves, sum_oob_votes, sum_votes
 from forestlab.forest.settings import Settings
@@ -96,7 +97,7 @@ class Forest:
             if count := find_sweeps(rows, is_category, ends, ways):
                 sum_sweep_votes(view, rows, ends[:count], sums[block])
             else:
-                sum_votes(view, rows, sums[block], _walkers(rows))
+                sum_votes(view, rows, sums[block], _walkers(rows), new_sieve(rows))
 
         self._by_block(vote, len(values), self.n_trees, "Predicting")
         sums /= self.n_trees

@@ -147,3 +147,21 @@ def test_a_grid_gets_the_votes_that_its_rows_get_one_by_one(alpha, twist):
     leaves = forest.leaves(grid)
     expected = np.mean([forest.tree(index).votes[leaves[:, index]] for index in range(20)], axis=0)
     np.testing.assert_array_equal(forest.predict_proba(grid), expected)
+
+
+@pytest.mark.parametrize("n_levels", [3, 31, 32, 40])
+@pytest.mark.parametrize("n_rows", [1, 63, 700])
+def test_a_block_gets_the_votes_that_its_rows_get_one_by_one(n_levels, n_rows):
+    rng = np.random.default_rng(n_levels)
+
+    def rows(count, levels):
+        values = np.column_stack([rng.normal(size=(count, 2)), rng.integers(levels, size=count)])
+        return np.where(rng.random(values.shape) < 0.1, np.nan, values)
+
+    known = rows(400, n_levels)
+    y = (np.nansum(known, axis=1) + rng.random(400)).astype(int) % 3
+    forest = oracles.grow(known, y, levels=[0, 0, n_levels], n_estimators=10, max_depth=7)
+    new = rows(n_rows, n_levels + 2)  # two levels that no tree has seen
+    leaves = forest.leaves(new)
+    expected = np.mean([forest.tree(index).votes[leaves[:, index]] for index in range(10)], axis=0)
+    np.testing.assert_array_equal(forest.predict_proba(new), expected)

@@ -58,6 +58,15 @@ def _step(
 
 
 @inlined
+def keep_if_moving(
+    tree: Tree, walker: np.uint32, node: np.uint32, kept: np.uint64, walkers: Walkers
+) -> np.uint64:
+    """Add a walker to the `kept` ones unless it is at a leaf, and return their new number."""
+    walkers.ids[kept], walkers.at[kept] = walker, node
+    return kept + np.uint64(is_split(tree, node))
+
+
+@inlined
 def descend(
     tree: Tree, X: NDArray[np.float32], moving: int, walkers: Walkers, hybrids: Hybrids | None
 ) -> None:
@@ -66,7 +75,6 @@ def descend(
     All take one step before any takes the next, so no step waits on another, and no branch depends
     on the data.
     """
-    ids, at, leaves = walkers.ids, walkers.at, walkers.leaves
     while moving:
         for _ in range(_STEPS_BETWEEN_CHECKS):
             if is_plain(tree, walkers):
@@ -75,8 +83,7 @@ def descend(
                 _step(tree, X, moving, walkers, hybrids, False)
         kept = np.uint64(0)
         for i in range(moving):
-            walker, node = ids[i], at[i]
-            leaves[walker] = node
-            ids[kept], at[kept] = walker, node
-            kept += np.uint64(is_split(tree, node))
+            walker, node = walkers.ids[i], walkers.at[i]
+            walkers.leaves[walker] = node
+            kept = keep_if_moving(tree, walker, node, kept, walkers)
         moving = int(np.int64(kept))

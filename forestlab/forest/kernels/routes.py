@@ -92,19 +92,25 @@ def is_split(tree: Tree, at: np.uint32) -> bool:
 
 
 @inlined
+def level_of(n_levels: np.float32, value: np.float32) -> np.uint32:
+    """One past the last level if the value is missing, or is no level."""
+    return np.uint32(np.int32(abs(value) if abs(value) < n_levels else n_levels))
+
+
+@inlined
+def goes_right(value: np.float32, threshold: np.float32, missing_right: bool) -> bool:
+    return bool((value > threshold) | (np.isnan(value) & missing_right))
+
+
+@inlined
 def child(
     tree: Tree, at: np.uint32, X: NDArray[np.float32], row: np.uint32, is_plain: bool
 ) -> np.uint32:
     """The node that this row's value leads to. `is_plain` promises numbers only, none missing."""
     route = tree.routes[at]
     value = X[row, route.feature]
-    if is_plain:
-        return np.uint32(route.left + np.uint8(value > route.threshold))
-    if len(tree.lookups):
+    if not is_plain and len(tree.lookups):
         lookup = tree.lookups[route.feature]
-        level = abs(value) if abs(value) < lookup.n_levels else lookup.n_levels
-        value = value * lookup.keep + tree.ranks[lookup.start + np.uint32(np.int32(level))]
-    goes_right = np.uint8(value > route.threshold) | (
-        np.uint8(np.isnan(value)) & route.missing_right
-    )
-    return np.uint32(route.left + goes_right)
+        value = value * lookup.keep + tree.ranks[lookup.start + level_of(lookup.n_levels, value)]
+    missing_right = (route.missing_right > 0) & (not is_plain)
+    return np.uint32(route.left + np.uint8(goes_right(value, route.threshold, missing_right)))

@@ -4,18 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from forestlab.forest.jit import inlined, kernel
-from forestlab.forest.kernels.descent import Walkers, descend
+from forestlab.forest.kernels.descent import Walkers, descend, keep_if_moving
 from forestlab.forest.kernels.routes import MIXED, Tree, View, tree_of
+from forestlab.forest.kernels.sifting import Sieve, mark_levels, sift
 
 Block = NDArray[np.float32]
 Sums = NDArray[np.float64]
-
-
-@inlined
-def _descend_all(tree: Tree, X: Block, walkers: Walkers) -> None:
-    for row in range(len(X)):
-        walkers.ids[row], walkers.at[row] = row, 0
-    descend(tree, X, len(X), walkers, None)
 
 
 @inlined
@@ -47,16 +41,23 @@ def find_leaves(
 ) -> None:
     """Fill (rows, chosen trees) with each row's leaf."""
     for column in range(len(chosen)):
-        _descend_all(tree_of(view, chosen[column]), X, walkers)
+        for row in range(len(X)):
+            walkers.ids[row], walkers.at[row] = row, 0
+        descend(tree_of(view, chosen[column]), X, len(X), walkers, None)
         for row in range(len(X)):
             leaves[row, column] = walkers.leaves[row]
 
 
 @kernel
-def sum_votes(view: View, X: Block, sums: Sums, walkers: Walkers) -> None:
+def sum_votes(view: View, X: Block, sums: Sums, walkers: Walkers, sieve: Sieve) -> None:
+    mark_levels(view.lookups, sieve)
     for index in range(len(view.trees.class_weights)):
-        tree = tree_of(view, index)
-        _descend_all(tree, X, walkers)
+        tree, moving = tree_of(view, index), np.uint64(0)
+        sift(tree, len(X), sieve)
+        for row in range(len(X)):
+            walkers.leaves[row] = node = sieve.at[row]
+            moving = keep_if_moving(tree, np.uint32(row), node, moving, walkers)
+        descend(tree, X, np.int64(moving), walkers, None)
         for row in range(len(X)):
             add_vote(tree, walkers.leaves[row], sums, np.uint32(row))
 
