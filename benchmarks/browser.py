@@ -68,6 +68,8 @@ def _slider_rows(browser: Any) -> Iterator[list[str]]:
     with serving(_OURS) as server:
         for page in ("forest", "trees", "importance", "boundary"):
             for slider in ("Trees", "Pruning alpha", "Max features"):
+                if (page, slider) == ("trees", "Trees"):
+                    continue  # one tree looks the same however many there are
                 wait = _slider_wait(browser, server.url, page, slider)
                 target = 4 if page == "boundary" or slider == "Max features" else 3
                 yield [page.title(), slider, duration(wait), at_most(wait / bare, target)]
@@ -82,7 +84,7 @@ def _slider_wait(browser: Any, url: str, page: str, slider: str) -> float:
         app.wait()
     app.close()
     # A move that leaves the figure as it was has no repaint to time.
-    return statistics.median([wait for wait in waits if wait] or [float("nan")])
+    return statistics.median(wait for wait in waits if wait)
 
 
 def _launch_rows(browser: Any) -> Iterator[list[str]]:

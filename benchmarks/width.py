@@ -11,9 +11,10 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
 
 import forestlab
-from benchmarks.tables import generated_frame
+from benchmarks.tables import generated, generated_frame
 from benchmarks.timing import at_most, duration, median_seconds, once, print_table
 from forestlab.analysis.beeswarm import beeswarm
 from forestlab.analysis.boundary import boundary
@@ -43,6 +44,11 @@ def run() -> None:
             map(_reading, files[1:]),
         )
         list(_in_python(files[0]))  # imports and kernels
+        print_table(
+            "200 shuffles at 114 x 23, 500 trees",
+            ["`chance()`", "Five scikit-learn fits", "Ratio"],
+            [_shuffling()],
+        )
         for title, timings in (
             ("Python, 500 trees, each step after those above it", _in_python),
             ("Command line, whole process", _in_terminal),
@@ -65,6 +71,13 @@ def _written(folder: Path, rows: int, features: int) -> Path:
 def _reading(file: Path) -> list[str]:
     ours, theirs = (median_seconds(partial(read, file)) for read in (load_table, pd.read_csv))
     return [file.stem, duration(ours), duration(theirs), at_most(ours / theirs, 3)]
+
+
+def _shuffling() -> list[str]:
+    study, (X, y) = forestlab.load_study(generated_frame(114, 23)), generated(114, 23)
+    ours = once(study.chance)
+    theirs = 5 * median_seconds(lambda: RandomForestClassifier(500).fit(X, y))
+    return [duration(ours), duration(theirs), at_most(ours / theirs, 1)]
 
 
 def _in_python(file: Path) -> Timings:

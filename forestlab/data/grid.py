@@ -8,7 +8,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from forestlab.data.cells import tidy
-from forestlab.data.strings import characters, is_filled
+from forestlab.data.strings import is_filled, may_be_padded
 from forestlab.wording import listing
 
 
@@ -42,5 +42,4 @@ class Grid:
 
 
 def _trimmed(cells: pa.Array) -> pa.Array:
-    lowest = characters(cells).view(np.int8).min(initial=127)  # all but ASCII is negative
-    return cells if lowest > ord(" ") else pc.utf8_trim_whitespace(cells)
+    return pc.utf8_trim_whitespace(cells) if may_be_padded(cells) else cells

@@ -3,12 +3,16 @@
 import os
 import re
 from collections.abc import Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import compress
+from operator import attrgetter
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from forestlab.data.cells import plain, tidy
@@ -26,6 +30,7 @@ from forestlab.lazy import cached_property
 
 Readable = str | os.PathLike[str] | bytes | IO[bytes] | IO[str] | pd.DataFrame
 
+_ROWS_WORTH_THREADS = 10_000
 _PANDAS_UNNAMED = re.compile(r"Unnamed: \d+")
 
 
@@ -182,9 +187,17 @@ def _loose_name(name: str) -> str:
     return re.sub(r"[\s_.]+", "", plain(tidy(name)).casefold())
 
 
+def _number_columns(columns: Sequence[Column]) -> list[Column]:
+    """Long columns are read on threads, which Arrow lets run side by side."""
+    with ThreadPoolExecutor(pa.cpu_count()) as pool:
+        is_long = bool(columns) and len(columns[0].cells) > _ROWS_WORTH_THREADS
+        each = pool.map if is_long else map
+        return list(compress(columns, each(attrgetter("is_number"), columns)))
+
+
 def _settle_decimals(columns: Sequence[Column], separator: str | None) -> None:
     """A column with only 1,234 or 1.234 follows the file's other columns, then its separator."""
-    numeric = [column for column in columns if column.is_number]
+    numeric = _number_columns(columns)
     has_commas = any(column.numbers.decimal == "," for column in numeric)
     if not has_commas and not (separator == ";" and any(c.numbers.ambiguous for c in numeric)):
         return

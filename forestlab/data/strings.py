@@ -15,6 +15,15 @@ def has_character(cells: pa.Array, character: str) -> bool:
     return pa.types.is_string(cells.type) and bool((characters(cells) == ord(character)).any())
 
 
+def may_be_padded(cells: pa.Array) -> bool:
+    """Whether a cell begins or ends with anything but a visible ASCII character."""
+    text = characters(cells).view(np.int8)  # all but ASCII is then negative
+    if text.min(initial=127) > ord(" "):
+        return False
+    edges = _offsets(cells) - _offsets(cells)[0]
+    return any(text.take(at, mode="clip").min() <= ord(" ") for at in (edges, edges - 1))
+
+
 def is_filled(cells: pa.Array) -> NDArray[np.bool_]:
     offsets = _offsets(cells)
     return offsets[1:] > offsets[:-1]
