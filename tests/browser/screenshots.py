@@ -13,6 +13,6 @@ if __name__ == "__main__":
             app.go(page)
             if page == "boundary":
                 app.main.get_by_role("button", name="nearly coincide").click()
-            app.page.mouse.move(0, 0)
+            app.page.mouse.move(1000, 0)
             app.wait().screenshot(IMAGES / f"{page}.png")
             app.assert_no_error()
