@@ -36,7 +36,7 @@ class Calibration(Displayed):
         pairs = zip(self.predicted, self.observed, strict=True)
         off = sum(not figure.low <= given <= figure.high for given, figure in pairs)
         return (
-            f"The forest gives {self.schema.classes[self.label]} a mean probability of "
+            f"The forest gives “{self.schema.class_names[self.label]}” a mean probability of "
             f"{wording.percent(np.average(self.predicted, weights=self.rows))}, and it is the "
             f"outcome in {wording.percent(observed)}. The 95% interval misses the diagonal in "
             f"{off or 'none'} of {wording.count(len(self.rows), 'group')}."

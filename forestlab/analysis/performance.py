@@ -73,13 +73,13 @@ class Performance(Displayed):
         scores, nouns = self.scores, f"{self.scores.noun}s"
         if not scores.is_binary or math.isnan(self.auc.value):
             return f"It is right about {self.accuracy.text(wording.percent)} of the {nouns}."
-        lead = "It"
+        lead, positive = "It", scores.schema.class_names[scores.schema.positive_index]
         if self.threshold != DEFAULT_THRESHOLD:
             origin = CHOSEN_HERE if scores.source == OOB else "the study's threshold"
             lead = f"At {self.threshold:g} ({origin}) it"
         return (
             f"{lead} finds {self.sensitivity.text(wording.percent)} of the positive {nouns} "
-            f"({scores.schema.positive}) and clears {self.specificity.text(wording.percent)} "
+            f"({positive}) and clears {self.specificity.text(wording.percent)} "
             "of the others."
         )
 

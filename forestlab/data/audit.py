@@ -1,6 +1,8 @@
 """Checks for what would make a forest's result misleading."""
 
+import math
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -156,13 +158,10 @@ def _repeated_ids(table: Table, source: Source) -> list[str]:
 
 def _duplicates(table: Table) -> Iterator[Note]:
     """Copies under different patients, where the features are too fine to match by chance."""
-    hashes = np.zeros(table.n_rows, dtype=np.uint64)
-    for values in table.X.T:
-        hashes = hashes * np.uint64(1_000_003) + pd.util.hash_array(values + 0.0)
-    has_values = ~np.isnan(table.X).all(axis=1)
+    hashes, has_values = _row_hashes(table.X), ~np.isnan(table.X).all(axis=1)
     rows = pd.DataFrame({"features": hashes[has_values], "patient": table.groups[has_values]})
     copies = int(rows.duplicated("features").sum())
-    if copies and _chance_matches(table) < copies / 100:
+    if copies and _beyond_chance(copies, table.X[has_values]):
         across = int(rows.drop_duplicates().duplicated("features").sum())
         advice = (
             "A copy helps to predict its twin, which flatters every score: remove the copies, or "
@@ -174,15 +173,28 @@ def _duplicates(table: Table) -> Iterator[Note]:
         yield Note(f"{wording.count(copies, 'row')} {verb} another row in every feature. {advice}")
 
 
-def _chance_matches(table: Table) -> float:
-    """Pairs of rows expected to match if the features were independent."""
-    expected = table.n_rows**2 / 2
-    for values in table.X.T:
-        shares = np.unique(values, return_counts=True)[1] / table.n_rows
-        expected *= float(shares @ shares)
-        if expected < 1e-9:
-            break
-    return expected
+def _row_hashes(X: NDArray[np.float64]) -> NDArray[np.uint64]:
+    hashes = np.zeros(len(X), dtype=np.uint64)
+    for values in X.T:
+        hashes = hashes * np.uint64(1_000_003) + pd.util.hash_array(values + 0.0)
+    return hashes
+
+
+def _matching_pairs(values: NDArray[Any]) -> int:
+    counts = np.unique(values, return_counts=True)[1]
+    return int(counts @ (counts - 1)) // 2
+
+
+def _beyond_chance(copies: int, X: NDArray[np.float64]) -> bool:
+    """Related yes/no features match by chance too, but then so do many rows but for one feature."""
+    pairs = math.comb(len(X), 2)
+    alike = np.array([_matching_pairs(values) for values in X.T]) / pairs
+    if copies <= 100 * pairs * alike.prod():
+        return False
+    finest = int(alike.argmin())
+    but_for_one = _matching_pairs(_row_hashes(np.delete(X, finest, axis=1)))
+    near_misses = but_for_one - _matching_pairs(_row_hashes(X))
+    return bool(copies * (1 - alike[finest]) > 5 * near_misses * alike[finest])
 
 
 def _missing_codes(table: Table) -> Iterator[Note]:

@@ -4,6 +4,8 @@ The figure of a result defined in analysis/<name>.py is registered in figures/<n
 
     @plot.register
     def error_curve_figure(curve: ErrorCurve) -> go.Figure: ...
+
+That of a subclass goes beside its parent's, which would otherwise be drawn in its place.
 """
 
 import importlib

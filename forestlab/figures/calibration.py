@@ -10,7 +10,7 @@ from forestlab.figures.squares import corner, error_bars, guide, heading, percen
 @plot.register
 def calibration_figure(result: Calibration) -> go.Figure:
     color = theme.class_colors(result.schema)[result.label]
-    name = theme.escape(theme.shorten(result.schema.classes[result.label]))
+    name = theme.escape(theme.shorten(result.schema.class_names[result.label]))
     points = {
         "x": result.predicted,
         "y": [share.value for share in result.observed],

@@ -1,11 +1,13 @@
-"""The OOB confusion matrix."""
+"""The confusion matrix: out of bag, or of any scored rows at a threshold."""
 
 import numpy as np
 import plotly.graph_objects as go
 
 from forestlab import wording
+from forestlab.analysis.confusion import Confusion
 from forestlab.analysis.oob import OobSummary
 from forestlab.figures import plot, theme
+from forestlab.figures.squares import heading
 
 _MOST_CLASSES_WITH_RATES = 7
 _MOST_CLASSES_WITH_COUNTS = 20
@@ -65,6 +67,12 @@ def oob_confusion_figure(summary: OobSummary) -> go.Figure:
         showlegend=False,
         height=max(theme.HEIGHT, 140 + 14 * n_classes),
     )
+
+
+@plot.register
+def confusion_figure(result: Confusion) -> go.Figure:
+    axis = {"title": {"text": "The forest's answer"}, "domain": [0, 1]}
+    return oob_confusion_figure(result).update_layout(xaxis=axis, **heading(result.origin))
 
 
 def _cell_text(count: int, rate: str, n_classes: int) -> str:

@@ -42,7 +42,7 @@ def precision_recall_figure(result: PrecisionRecall) -> go.Figure:
 def _lines(result: Curves, area: str, hover: str, shape: str) -> list[dict[str, Any]]:
     colors, traces = theme.class_colors(result.schema), list[dict[str, Any]]()
     for index, curve in enumerate(result.curves):
-        name = theme.escape(theme.shorten(result.schema.classes[curve.label], 24))
+        name = theme.escape(theme.shorten(result.schema.class_names[curve.label], 24))
         dash = _DASHES[index % len(_DASHES)]
         traces.append(
             {

@@ -7,7 +7,7 @@ import numpy as np
 import streamlit as st
 
 from forestlab import wording
-from forestlab.data import Schema, Source, Table, audit, editing, table_one
+from forestlab.data import Note, Schema, Source, Table, audit, editing, table_one
 from forestlab.data.messages import quoted
 from forestlab.data.summary import default_omissions
 from forestlab.study import Study
@@ -48,8 +48,12 @@ def _bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {inert(line)}" for line in lines)
 
 
+def audited(table: Table) -> tuple[Note, ...]:
+    return _once("data-audit", lambda: audit(table))
+
+
 def findings(table: Table) -> None:
-    if found := _once("data-audit", lambda: audit(table)):
+    if found := audited(table):
         st.warning(f"**Check before you trust the result**\n{_bullets(map(str, found))}")
     notes = [*default_omissions(table), *table.notes]
     lines = [item.text if state.presenting() else str(item) for item in notes[:_MOST_NOTES]]

@@ -7,7 +7,7 @@ from streamlit.navigation.page import Page
 
 from forestlab.ui import link, privacy, state
 from forestlab.ui.guards import explaining, showing_progress
-from forestlab.ui.sidebar import ADVANCED_KEY, draw_sidebar
+from forestlab.ui.sidebar import draw_sidebar
 from forestlab.ui.style import apply_style
 
 
@@ -39,7 +39,7 @@ def run_page(page: Page, pages: Mapping[str, Page]) -> None:
 
 def _forget_the_last_table() -> None:
     if not state.page_state().get("is-only-table"):
-        privacy.forget_widgets(but=(state.key(""), state.PRESENTING_KEY, ADVANCED_KEY))
+        privacy.forget_widgets(but=(state.key(""), state.PRESENTING_KEY))
         state.page_state()["is-only-table"] = True
 
 

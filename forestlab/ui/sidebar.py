@@ -16,6 +16,7 @@ from forestlab.analysis.alphas import alpha_steps
 from forestlab.analysis.oob import oob_summary
 from forestlab.study import Study
 from forestlab.ui import state
+from forestlab.ui.data_views import audited
 from forestlab.ui.glossary import GLOSSARY
 from forestlab.ui.guards import explaining
 from forestlab.ui.text import inert, note
@@ -34,10 +35,7 @@ def draw_sidebar() -> None:
         _table_name(study)
         knobs, score = st.container(), st.container()
         if not state.presenting():
-            folded = st.expander("Advanced settings", key=ADVANCED_KEY, on_change="rerun")
-            if folded.open:  # or the browser would redraw them after every slider move
-                with folded:
-                    _advanced(study)
+            _folded(study)
         st.toggle(
             "Presenting",
             key=state.PRESENTING_KEY,
@@ -110,6 +108,22 @@ def _score(study: Study) -> None:
     with st.container(border=True, gap=None):
         st.metric("OOB error", value, help=GLOSSARY["oob error"])
         note(detail)
+        if found := audited(table):
+            st.badge(f"{wording.count(len(found), 'warning')} on Data", color="orange")
+
+
+def _folded(study: Study) -> None:
+    """Drawn only while open, or the browser would redraw them after every slider move."""
+    kept = state.page_state()  # each page has an expander of its own
+    st.session_state[ADVANCED_KEY] = kept.get(ADVANCED_KEY, False)
+    folded = st.expander(
+        "Advanced settings",
+        key=ADVANCED_KEY,
+        on_change=lambda: kept.update({ADVANCED_KEY: st.session_state[ADVANCED_KEY]}),
+    )
+    if folded.open:
+        with folded:
+            _advanced(study)
 
 
 def _advanced(study: Study) -> None:

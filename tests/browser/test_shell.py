@@ -121,3 +121,12 @@ def test_grids_do_not_offer_their_unescaped_csv(app):
     app.open().main.get_by_test_id("stDataFrame").first.hover()
     app.main.get_by_role("button", name="Fullscreen").first.wait_for(state="visible")
     assert not app.main.get_by_role("button", name="Download as CSV").count()
+
+
+def test_advanced_settings_stay_open_across_pages_until_they_are_closed(app):
+    app.open("forest").click("Advanced settings").click("Winner takes all").go("trees")
+    assert app.sidebar.get_by_role("radio", name="Winner takes all").is_checked()
+    app.click("Advanced settings").go("forest")
+    assert "Leaf size" not in app.sidebar.inner_text()
+    app.click("Advanced settings")
+    assert app.sidebar.get_by_role("radio", name="Winner takes all").is_checked()

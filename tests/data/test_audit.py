@@ -93,3 +93,12 @@ def test_table_one_counts_a_column_coded_one_and_two_under_named_classes(table_w
     found = table_one(table).to_frame().set_index("Feature").loc["sex: 2"]
     assert found["outcome = 0 (n = 40)"] == "20 (50%)"
     assert found["outcome = 1 (n = 40)"] == "40 (100%)"
+
+
+def test_patients_who_match_by_chance_on_related_answers_are_not_called_copies():
+    rng = np.random.default_rng(0)
+    kinds = rng.integers(0, 2, (40, 25))  # few patterns, though each question divides evenly
+    frame = pd.DataFrame(kinds[rng.integers(40, size=300)]).add_prefix("q")
+    frame["age"] = rng.integers(30, 90, 300)
+    assert frame.duplicated().sum() > 10
+    assert not audit(load_table(frame.assign(outcome=rng.integers(0, 2, 300))))

@@ -21,7 +21,7 @@ def knob(app, label):
 
 
 def unfold_advanced(app):
-    app.session_state[ADVANCED_KEY] = True
+    app.session_state["desk"].notes[ADVANCED_KEY] = True
     return app
 
 
@@ -207,3 +207,10 @@ def test_with_a_login_configured_a_stranger_sees_only_its_button():
     app.run()
     assert [button.label for button in app.button] == ["Log in to Forest Lab"]
     assert "desk" not in app.session_state
+
+
+def test_the_oob_error_points_to_the_audits_findings_from_any_page(run_app):
+    sick = np.arange(40) % 2
+    leaky = run_app("forest", table_of(dose=sick * 7.5, outcome=sick))
+    assert any("1 warning on Data" in line.value for line in leaky.sidebar.markdown)
+    assert not any("warning" in line.value for line in run_app("forest").sidebar.markdown)

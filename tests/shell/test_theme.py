@@ -1,8 +1,11 @@
+import importlib
+import pkgutil
 import subprocess
 import sys
 
 import pytest
 
+from forestlab import figures
 from forestlab.data import Schema
 from forestlab.figures import plot, theme
 
@@ -22,6 +25,9 @@ def test_plot_finds_a_figure_that_nobody_has_imported():
     script = """
 from forestlab.analysis.oob_curve import oob_curve
 from forestlab.data import load_sample
+import importlib
+import pkgutil
+from forestlab import figures
 from forestlab.figures import plot
 from forestlab.study import Study
 assert plot(Study(load_sample("penguins")).run(oob_curve)).data
@@ -34,3 +40,11 @@ assert "streamlit" not in sys.modules
 def test_plot_names_what_it_cannot_draw():
     with pytest.raises(TypeError, match="no figure for a dict"):
         plot({})
+
+
+def test_no_result_can_get_its_parents_figure_for_want_of_an_import():
+    for module in pkgutil.iter_modules(figures.__path__):
+        importlib.import_module(f"forestlab.figures.{module.name}")
+    drawn_in = {kind: figure.__module__ for kind, figure in figures.plot.registry.items()}
+    pairs = [(kind, base) for kind in drawn_in for base in kind.__mro__[1:-1] if base in drawn_in]
+    assert pairs and all(drawn_in[kind] == drawn_in[base] for kind, base in pairs)

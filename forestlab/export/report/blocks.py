@@ -56,7 +56,8 @@ class Picture:
         layout["font"] = {"size": 12, "color": "#17211f"} | layout.get("font", {})
         for axis in ("xaxis", "yaxis"):
             layout["template"]["layout"][axis]["title"]["font"] = {"size": 12}
-        layout.get("legend", {}).pop("title", None)  # it pushes the last entries off the page
+        if "title" in layout.get("legend", {}):  # beside the entries, it pushes some off the page
+            layout["legend"]["title"]["side"] = "top"
         if self.width < WIDTH:  # a long key would otherwise be crossed by the curves
             layout.setdefault("legend", {}).update(bgcolor="#ffffffdd", font={"size": 10})
         return spec
