@@ -26,6 +26,10 @@ CASES = {
     "40 patients, shift 0.8": (Population(0.8, patients=40), {}),
     "500 features, shift 0.8": (Population(0.8, features=500), {}),
     "Alpha 0.06, shift 0.3": (Population(0.3), {"ccp_alpha": 0.06}),
+    "One yes/no feature, noise": (Population(0, features=1, yes_no=True), {}),
+    "One yes/no feature, shift 1": (Population(1, features=1, yes_no=True), {}),
+    "Two yes/no features, 1,000 patients": (Population(1, 1000, 2, yes_no=True), {}),
+    "Alpha 0.04, one feature, 300 patients": (Population(1, 300, 1), {"ccp_alpha": 0.04}),
 }
 
 

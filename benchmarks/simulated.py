@@ -21,6 +21,7 @@ class Population:
     eyes: int = 1
     fellow_eye: bool = False  # each patient has one affected eye and one healthy eye
     third_class: bool = False  # half the others have five more features shifted
+    yes_no: bool = False  # each feature says only whether it is above the middle
 
     def draw(self, random: np.random.Generator, patients: int | None = None) -> Table:
         patients = patients or self.patients
@@ -37,6 +38,8 @@ class Population:
             is_third = (y == 0) & (groups % 2 == 0)
             X[is_third, SHIFTED_FEATURES : 2 * SHIFTED_FEATURES] += self.shift
             y[is_third] = 2
+        if self.yes_no:
+            X = 1.0 * (self.shift / 2 < X)
         return table_of(X, y, groups)
 
 

@@ -11,7 +11,6 @@ from forestlab.analysis.case import Case, label_or_positive
 from forestlab.analysis.model import Model
 from forestlab.analysis.questions import brief_text, value_text
 from forestlab.analysis.shapley import summed_shap
-from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Schema
 from forestlab.display import Displayed
 from forestlab.progress import track
@@ -85,7 +84,7 @@ def explanation(model: Model, case: Case, label: int | None = None) -> Explanati
         label=label,
         base=base / len(trees),
         contributions=pd.Series(sums / len(trees), schema.feature_names, name="contribution"),
-        probability=float(tree_votes(forest, X, trees, label).mean()),
+        probability=float(forest.tree_votes(X, trees, label).mean()),
         values=X[0],
         is_oob=case.row is not None,
     )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.model import Model
+from forestlab.analysis.pairs import mean_gain
 from forestlab.analysis.scoring import auc
 from forestlab.data.table import Schema
 from forestlab.display import Displayed
@@ -84,6 +85,6 @@ def oob_summary(model: Model) -> OobSummary:
         unscorable_classes=tuple(
             classes[label] for label in np.flatnonzero(model.training().never_out_of_bag())
         ),
-        auc=auc(table.y, oob.proba),
+        auc=min(auc(table.y, oob.proba) + model.run(mean_gain), 1.0),
         noun=wording.row_noun(table.n_rows, table.n_patients),
     )

@@ -15,6 +15,7 @@ from forestlab.analysis.confusion import Confusion, confusion
 from forestlab.analysis.decision import DecisionCurve, decision_curve
 from forestlab.analysis.intervals import Estimate, share
 from forestlab.analysis.model import Model
+from forestlab.analysis.pairs import BY_PAIRS
 from forestlab.analysis.roc import PrecisionRecall, Roc, precision_recall, roc
 from forestlab.analysis.scores import CHOSEN_HERE, OOB, Scores, oob_scores
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
@@ -166,7 +167,8 @@ def performance(
 ) -> Performance:
     """Out of bag. `by_patient` scores each patient's mean probability in place of their rows."""
     result = assess(model.run(oob_scores, by_patient), threshold)
-    return replace(result, notes=_notes(model))
+    by_pairs = (BY_PAIRS,) if any(result.scores.pair_gains.values()) else ()
+    return replace(result, notes=(*by_pairs, *_notes(model)))
 
 
 def assess(scores: Scores, threshold: float) -> Performance:

@@ -124,7 +124,7 @@ def _round_limits(values: NDArray[np.float64]) -> tuple[float, float]:
         return -1.0, 1.0
     inner_low = np.quantile(values, 0.02, method="higher")
     inner_high = np.quantile(values, 0.98, method="lower")
-    if reach := _FAR_OUT * (inner_high - inner_low):
+    if (reach := _FAR_OUT * (inner_high - inner_low)) > 0:
         values = values[(values >= inner_low - reach) & (values <= inner_high + reach)]
     low, high = float(values.min()), float(values.max())
     span = (high - low) or abs(high) or 1.0

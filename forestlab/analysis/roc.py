@@ -59,7 +59,7 @@ def roc(scores: Scores, threshold: float) -> Roc:
     curves = []
     for label, found, alarms in _tallies(scores):
         x, y = np.append(0, alarms / alarms[-1]), np.append(0, found / found[-1])
-        curves.append(Curve(label, x, y, float(np.trapezoid(y, x)), 0.5))
+        curves.append(Curve(label, x, y, scores.aucs[scores.labels.index(label)].value, 0.5))
     point = None
     if scores.is_binary:
         is_case, called = _calls(scores, threshold)

@@ -8,8 +8,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from forestlab import wording
-from forestlab.analysis.intervals import Estimate, auc_estimate
+from forestlab.analysis.intervals import Estimate, auc_estimate, auc_interval
 from forestlab.analysis.model import Model
+from forestlab.analysis.pairs import Ballots, ballots
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.analysis.stability import instability
 from forestlab.data.table import Schema, Table
@@ -32,6 +33,7 @@ class Scores:
     rows: NDArray[np.intp]  # positions in their table
     instability: float = 0.0  # none for external rows, which played no part in the forest
     mean_of: "Scores | None" = None  # the separate rows, where these are patients' means
+    ballots: Ballots | None = None  # where OOB scores alone would underrate the AUC
 
     @classmethod
     def of(
@@ -76,10 +78,25 @@ class Scores:
     @cached_property
     def aucs(self) -> list[Estimate]:
         """For each of `labels`, against the rest."""
-        return [
-            auc_estimate(self.y == label, self.proba[:, label], self.groups, self.instability)
+        return [self._auc(label) for label in self.labels]
+
+    def _auc(self, label: int) -> Estimate:
+        is_case, gain = self.y == label, self.pair_gains[label]
+        single = auc_estimate(is_case, self.proba[:, label], self.groups, self.instability)
+        if not (gain and self.ballots):
+            return single
+        # Pairs are compared in a sample, so only its patients count towards the interval.
+        seen, value = np.isin(self.groups, self.ballots.groups), min(single.value + gain, 1.0)
+        return auc_interval(value, is_case[seen], self.groups[seen], self.instability)
+
+    @cached_property
+    def pair_gains(self) -> dict[int, float]:
+        """For each of `labels`, what comparing by pairs adds to its AUC."""
+        rows, are_means = (self.mean_of or self).rows, self.mean_of is not None
+        return {
+            label: self.ballots.gain(label, rows, are_means) if self.ballots else 0.0
             for label in self.labels
-        ]
+        }
 
     def threshold_text(self, threshold: float) -> str:
         if threshold == DEFAULT_THRESHOLD:
@@ -124,4 +141,5 @@ def oob_scores(model: Model, by_patient: bool) -> Scores:
             "No patient was ever out of bag, so there is nothing to score. "
             "It takes two patients in a class, and a few trees."
         )
-    return Scores.of(table, OOB, oob.proba, model.run(instability)).part(oob.is_scored)
+    scores = Scores.of(table, OOB, oob.proba, model.run(instability))
+    return replace(scores, ballots=ballots(model)).part(oob.is_scored)

@@ -1,7 +1,6 @@
 """What does each tree say about one patient?"""
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,28 +12,8 @@ from forestlab.analysis.model import Model
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD, decide
 from forestlab.data.table import Schema
 from forestlab.display import Displayed
-from forestlab.forest.forest import Forest
 
 _MOST_BLANK = 0.5
-
-
-def tree_votes(
-    forest: Forest, X: NDArray[Any], trees: NDArray[np.int64], label: int
-) -> NDArray[np.float64]:
-    """(rows, trees): each tree's own probability of one class."""
-    grown = forest.trees
-    leaves = grown.node_starts[trees] + forest.leaves(X, trees)
-    if forest.settings.voting == "hard":
-        return np.asarray(grown.nodes["winner"][leaves] == label, np.float64)
-    first, count = (
-        grown.mix_starts[trees] + grown.nodes["mix"][leaves],
-        grown.nodes["n_mix"][leaves],
-    )
-    votes = np.zeros(leaves.shape)
-    for slot in range(count.max()):
-        at = first + np.minimum(slot, count - 1)
-        votes = np.where(grown.mixes["label"][at] == label, grown.mixes["share"][at], votes)
-    return votes
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,7 +79,7 @@ def votes(model: Model, case: Case) -> Votes:
         schema=model.schema,
         case=case,
         trees=trees,
-        by_tree=np.column_stack([tree_votes(model.forest, X, trees, k)[0] for k in labels]),
+        by_tree=np.column_stack([model.forest.tree_votes(X, trees, k)[0] for k in labels]),
         hard=model.settings.voting == "hard",
         outcome=None if case.row is None else int(model.table.y[case.row]),
         blank_share=_blank_share(model, case, X[0]),

@@ -10,7 +10,6 @@ from forestlab import wording
 from forestlab.analysis.case import Case, is_outside, label_or_positive
 from forestlab.analysis.model import Model
 from forestlab.analysis.questions import value_text
-from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Feature, Schema
 from forestlab.display import Displayed
 
@@ -57,7 +56,7 @@ def response(model: Model, case: Case, feature: int, label: int | None = None) -
     grid = _grid(described, np.array([values[feature], recorded]), is_whole)
     X = np.tile(values.astype(np.float32), (len(grid) + 1, 1))
     X[:-1, feature] = grid
-    answers = tree_votes(model.forest, X, case.voters(model), label).mean(axis=1)
+    answers = model.forest.tree_votes(X, case.voters(model), label).mean(axis=1)
     return Response(
         schema=model.schema,
         label=label,

@@ -57,8 +57,8 @@ class TableOne:
 def table_one(table: Table, most: int | None = None, shareable: bool = False) -> TableOne:
     """Of the first `most` features.
 
-    With `shareable`, nothing can be traced to one patient: a class of under five patients gets
-    no quartiles, and the levels of under five patients are pooled.
+    With `shareable`, nothing can be traced to one patient: a class of under five patients is not
+    described, and the levels of under five patients are pooled.
     """
     features = table.schema.features[:most]
     by_class = [np.flatnonzero(table.y == label) for label in range(len(table.schema.classes))]
@@ -79,7 +79,7 @@ def _number_lines(
 ) -> Iterator[Line]:
     is_known = ~np.isnan(values)
     known, missing = values[is_known], float(1 - is_known.mean())
-    rows_by_class = [rows[is_known[rows]] for rows in by_class]
+    rows_by_class = _describable(by_class, is_known, patients)
     for code in (1, 2):  # two answers, coded 0/1 or 1/2
         is_code = values == code
         if len(known) and ((known == code - 1) | (known == code)).all():
@@ -87,10 +87,7 @@ def _number_lines(
             count = int(is_code.sum())
             yield Line(feature.name, str(code), tuple(cells), missing, (len(known) - count, count))
             return
-    cells = [
-        _quartiles(values[rows]) if len(rows) and not _too_few(patients, rows) else "–"
-        for rows in rows_by_class
-    ]
+    cells = [_quartiles(values[rows]) if len(rows) else "–" for rows in rows_by_class]
     yield Line(feature.name, None, tuple(cells), missing, _histogram(known))
 
 
@@ -101,9 +98,9 @@ def _level_lines(
     patients: NDArray[np.int64] | None,
 ) -> Iterator[Line]:
     levels = list(feature.levels or ())
-    codes = np.nan_to_num(values, nan=len(levels)).astype(np.int64)
-    counts = np.array([np.bincount(codes[rows], minlength=len(levels) + 1) for rows in by_class]).T
-    missing, counts = float(counts[-1].sum() / len(values)), counts[:-1]
+    codes, is_known = np.nan_to_num(values, nan=-1).astype(np.int64), ~np.isnan(values)
+    shown, missing = _describable(by_class, is_known, patients), float(1 - is_known.mean())
+    counts = np.array([np.bincount(codes[rows], minlength=len(levels)) for rows in shown]).T
     rare = np.array([_too_few(patients, codes == level) for level in range(len(levels))])
     if rare.any():
         levels = [level for level, is_rare in zip(levels, rare, strict=True) if not is_rare]
@@ -112,6 +109,16 @@ def _level_lines(
     totals, distribution = counts.sum(axis=0).tolist(), tuple(counts.sum(axis=1).tolist())
     for level, row in zip(levels, counts.tolist(), strict=True):
         yield Line(feature.name, level, tuple(map(_share, row, totals)), missing, distribution)
+
+
+def _describable(
+    by_class: list[NDArray[np.intp]],
+    is_known: NDArray[np.bool_],
+    patients: NDArray[np.int64] | None,
+) -> list[NDArray[np.intp]]:
+    """Each class's rows that have a value; none, where they are of too few patients."""
+    known = (rows[is_known[rows]] for rows in by_class)
+    return [rows[:0] if _too_few(patients, rows) else rows for rows in known]
 
 
 def _too_few(patients: NDArray[np.int64] | None, rows: NDArray[np.intp | np.bool_]) -> bool:

@@ -22,4 +22,4 @@ def warm_up() -> None:
     _ = forest.oob, forest.leaf_counts, forest.permutation_losses()
     forest.predict_proba([[0], [1]])
     forest.predict_proba([[0], [1], [0]])  # no sweep, so this takes the other path
-    forest.leaves(training.X)
+    forest.tree_votes(training.X, [0], 0)

@@ -15,7 +15,7 @@ from forestlab.forest.kernels.importance import new_shuffles, permutation_losses
 from forestlab.forest.kernels.routes import View, new_view
 from forestlab.forest.kernels.sifting import new_sieve
 from forestlab.forest.kernels.sweeps import find_sweeps, sum_sweep_votes
-from forestlab.forest.kernels.voting import find_leaves, sum_oob_votes, sum_votes
+from forestlab.forest.kernels.voting import find_leaves, find_votes, sum_oob_votes, sum_votes
 from forestlab.forest.settings import Settings
 from forestlab.forest.threads import batches, map_on_threads
 from forestlab.forest.training import Training, as_features, has_missing
@@ -116,6 +116,13 @@ class Forest:
 
         self._by_block(find, len(values), len(chosen), "Following paths")
         return leaves
+
+    def tree_votes(self, X: ArrayLike, trees: ArrayLike, label: int) -> NDArray[np.float64]:
+        """(rows, trees): each chosen tree's own probability of one class."""
+        leaves = self.leaves(X, trees)
+        votes = np.empty(leaves.shape)
+        find_votes(self._view, np.array(trees, np.int64), leaves, int(label), votes)
+        return votes
 
     @cached_property
     def oob(self) -> OutOfBag:

@@ -102,3 +102,10 @@ def test_patients_who_match_by_chance_on_related_answers_are_not_called_copies()
     frame["age"] = rng.integers(30, 90, 300)
     assert frame.duplicated().sum() > 10
     assert not audit(load_table(frame.assign(outcome=rng.integers(0, 2, 300))))
+
+
+def test_a_shareable_table_one_says_nothing_of_a_lone_patient(table_with):
+    columns = {"hiv": np.where(SICK, "pos", "neg"), "pregnant": SICK, "weight": NOISE}
+    table = table_with(columns | {"outcome": ["CJD"] + ["a", "b", "b"] * 26 + ["a"]})
+    frame = table_one(table, shareable=True).to_frame()
+    assert set(frame["CJD (n = 1)"]) == {"–"} and "–" not in set(frame["a (n = 27)"])

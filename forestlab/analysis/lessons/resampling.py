@@ -16,7 +16,6 @@ from forestlab.analysis.lessons.clinic import (
     error_on,
     forest_map,
 )
-from forestlab.analysis.votes import tree_votes
 from forestlab.data.table import Table
 from forestlab.forest.forest import Forest
 
@@ -124,4 +123,4 @@ def bagging_lesson() -> BaggingLesson:
 
 
 def _tree_maps(forest: Forest, trees: NDArray[np.int64]) -> NDArray[np.float64]:
-    return np.array([as_map(votes) for votes in tree_votes(forest, PLANE, trees, ILL).T])
+    return np.array([as_map(votes) for votes in forest.tree_votes(PLANE, trees, ILL).T])

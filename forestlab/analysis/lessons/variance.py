@@ -11,7 +11,6 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from forestlab.analysis.votes import tree_votes
 from forestlab.forest.forest import Forest
 from forestlab.forest.settings import Settings
 from forestlab.forest.threads import map_on_threads
@@ -123,4 +122,4 @@ def _votes(seed: int, test: Floats) -> NDArray[np.float32]:
         Forest.grow(training, Settings(trees, count, random_state=seed), n_jobs=1)
         for count in MAX_FEATURES
     )
-    return np.array([tree_votes(each, test, np.arange(trees), 1) for each in forests], np.float32)
+    return np.array([each.tree_votes(test, np.arange(trees), 1) for each in forests], np.float32)

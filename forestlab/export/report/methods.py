@@ -12,6 +12,7 @@ from forestlab.analysis.crossval import Design
 from forestlab.analysis.external import External
 from forestlab.analysis.leave_one_out import LeaveOneOut
 from forestlab.analysis.overview import feature_kinds
+from forestlab.analysis.pairs import mean_gain
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.analysis.tuned import Tuned
 from forestlab.analysis.tuning import known_tuning
@@ -114,6 +115,8 @@ def _assessment(study: Study) -> Iterator[str]:
     )
     if oob.unscored_rows:
         yield f"We could not score {wording.count(oob.unscored_rows, 'row')}, never out of bag."
+    if study.run(mean_gain):
+        yield "For the AUC, each pair of rows was compared on the trees that saw neither patient."
     yield from _tuning(study)
     if study.threshold != DEFAULT_THRESHOLD:
         yield (

@@ -49,6 +49,17 @@ def find_leaves(
 
 
 @kernel
+def find_votes(
+    view: View, chosen: NDArray[np.int64], leaves: NDArray[np.int32], label: int, votes: Sums
+) -> None:
+    """Fill (rows, chosen trees) with the vote that each of those leaves gives to one class."""
+    for column in range(len(chosen)):
+        tree = tree_of(view, chosen[column])
+        for row in range(len(leaves)):
+            votes[row, column] = vote_for(tree, np.uint32(leaves[row, column]), np.uint32(label))
+
+
+@kernel
 def sum_votes(view: View, X: Block, sums: Sums, walkers: Walkers, sieve: Sieve) -> None:
     mark_levels(view.lookups, sieve)
     for index in range(len(view.trees.class_weights)):
