@@ -137,10 +137,9 @@ def _is_follow_up(name: str) -> bool:
 
 def _unlinked_rows(table: Table) -> Iterator[Note]:
     if table.source is not None and table.n_patients == table.n_rows:
-        if table.schema.patient and names.patient_likeness(table.schema.patient) == 2:
-            return
+        is_sure = names.patient_likeness(table.schema.patient or "") == 2  # of one eye each
         yield from _about(
-            repeat_columns(table.source) + _repeated_ids(table, table.source),
+            ([] if is_sure else repeat_columns(table.source)) + _repeated_ids(table, table.source),
             "suggests several rows per patient, but no patient column links them",
             "suggest several rows per patient, but no patient column links them",
             "If a patient has more than one row, every score is too good until you choose one.",

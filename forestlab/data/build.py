@@ -173,7 +173,7 @@ class _ColumnReader:
             return reason
         self.notes += tell.about_numbers(self.source, column, numbers)
         low, high = float(np.fmin.reduce(values)), float(np.fmax.reduce(values))
-        return Feature(column.name, low=low, high=high), values
+        return Feature(column.name, low=low, high=high, unit=numbers.unit), values
 
     def _category(
         self, column: Column, rows: NDArray[np.intp]

@@ -25,6 +25,7 @@ _SUMMARY = re.compile(
     r"|maximum|count|n ?=.*|итого|合计|合計)\b[^a-z]*(\(.*\)|sd|\w+:)?",
     re.IGNORECASE,
 )
+_GROUP_SUMMARY = r"^((sub)?total|mean|average|median|sd|std|stdev)\b\D{0,30}$"
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,9 +87,11 @@ def find_layout(grid: Grid) -> Layout:
             "of units or headings",
         )
     end = _end_of_data(sample, body)
+    summaries = _group_summaries(sample, body[:end])
     notes += _skipped(grid, rows[rows < top], "above the table")
     notes += _skipped(grid, body[end:], "of totals or notes under the table")
-    body = body[:end]
+    notes += _skipped(grid, body[summaries], "of a group's totals or means")
+    body = np.delete(body[:end], summaries)
     if not len(body):
         raise InputError("The file has a header but no rows of data under it.")
     names, field_notes = align_fields(grid, header, names, body)
@@ -223,6 +226,18 @@ def _end_of_data(sample: _Sample, body: NDArray[np.intp]) -> int:
     while end > tail and _is_footer(sample, body[end - 1], bool((gaps < end).any())):
         end -= 1
     return end - 1 if end > 5 and _is_bare_total(sample, body[:end]) else end
+
+
+def _group_summaries(sample: _Sample, body: NDArray[np.intp]) -> list[int]:
+    """Where in `body` a word such as Mean stands in a first column of numbers or ids."""
+    cells = sample.grid.columns[sample.columns[0]].take(body)
+    found = pc.match_substring_regex(cells, _GROUP_SUMMARY, ignore_case=True).fill_null(False)
+    if not 0 < found.true_count < len(body) / 4:
+        return []
+    others = cells.filter(pc.invert(found))
+    is_numbered = pc.match_substring_regex(others, r"\d").true_count > 0.9 * len(others)
+    is_varied = len(others.unique()) > max(10, len(others) / 10)
+    return pc.indices_nonzero(found).to_pylist() if is_numbered and is_varied else []
 
 
 def _is_footer(sample: _Sample, row: int, after_gap: bool) -> bool:

@@ -16,12 +16,16 @@ PERSON = vocabulary(
     "patient patients pt pat subject subj sub participant person individual volunteer donor animal"
     " mouse proband paciente paziente patienten pacjent пациент 患者"
 )
-PERSON_ID = vocabulary("mrn pid ptid patid patno subjid usubjid eid rid nhs ssn uhid")
+PERSON_ID = vocabulary(
+    "mrn pid ptid patid patno subjid usubjid eid rid nhs ssn uhid empi pseudonym fallnummer fallnr"
+)
 ID = vocabulary("id ids identifier uid uuid guid key")
 NUMBER = vocabulary("no nr num number nbr numero nummer # code n")
-RECORD = vocabulary(
-    "record case study file hospital medical chart unique anon anonymous anonymised anonymized"
+SITE = vocabulary("hospital hosp unit clinic trial")  # numbered themselves, or numbering patients
+RECORD = SITE | vocabulary(
+    "record case study file medical chart unique anon anonymous anonymised anonymized"
     " research registry enrollment enrolment screening redcap sample specimen of de du"
+    " ref reference chi ur urn mr crn reg folder randomisation randomization"
 )
 ROW = vocabulary("row rows rowname rownames index idx serial sl sr s sno seq obs accession barcode")
 NAME = vocabulary(
@@ -64,7 +68,8 @@ def is_unnamed(name: str) -> bool:
 def patient_likeness(name: str) -> int:
     """2 for a name such as 'patient id', 1 for 'id' or 'record no', 0 for any other."""
     found = words(name)
-    if found & PERSON and found & ID and not found & (CONTEXT - RECORD):
+    of_several = found & (CONTEXT - RECORD | {"group", "arm", "cohort"})
+    if found & PERSON and found & (ID | PERSON_ID) and not of_several:
         return 2
     if not found or not found <= PERSON | PERSON_ID | ID | NUMBER | RECORD | NAME:
         return 0
@@ -72,7 +77,7 @@ def patient_likeness(name: str) -> int:
         return 0
     if found & (PERSON | PERSON_ID):
         return 2
-    if "hospital" in found and found <= {"hospital", "code", "name"}:  # a site
+    if found & SITE and found <= SITE | {"code", "name"}:
         return 0
     is_record = found & RECORD and found & NUMBER and "of" not in found
     return int(bool(found & ID or is_record or found in ({"name"}, {"case"}, {"record"})))
@@ -81,7 +86,7 @@ def patient_likeness(name: str) -> int:
 def is_id_name(name: str) -> bool:
     """Of an id of anything: a patient, a sample, an image or a row."""
     found = words(name)
-    things = ROW | NUMBER | RECORD | {"image", "scan", "lab"}
+    things = ROW | NUMBER | RECORD | {"image", "scan", "lab", "filename"}
     is_numbered = found & NUMBER - {"n"} and not found & {"of", "per"}
     is_id = found & (ID | PERSON_ID) or is_numbered or (found and found <= things)
     return bool(patient_likeness(name) or (is_id and not found & MEASURE))

@@ -24,6 +24,8 @@ def about_outcome(table: Table) -> Iterator[Note]:
 
 
 def about_patients(name: str, patients: Patients) -> Iterator[Note]:
+    if patients.had_sides:
+        yield Note(f"{quoted(name)}: ids that differ only by the eye are one patient.", column=name)
     if patients.filled_down:
         yield Note(
             f"{quoted(name)} stands only on each patient's first row, so it was filled down into "

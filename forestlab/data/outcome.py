@@ -25,11 +25,13 @@ _WEAK_WORDS = names.vocabulary(
 _POSITIVE = re.compile(
     r"1|y|yes|ja|oui|s[ií]|t|\++|pos|positive|present|cases?|patients?|abnormal|malignant|sick|ill"
     r"|diseased?|affected|impaired|dead|died|death|deceased|event|bad|poor|high|severe|cancer"
+    r"|.*(\bpos|positive|[a-z] ?\+)"
 )
 _NEGATIVE = re.compile(
     r"0|n|nein|-|neg|negative|absent|benign|hc|ctrl|alive|survived|good|low|none|unaffected"
-    r"|(no|non|not|without|controls?|normal|healthy)\b.*|0\W.*"
+    r"|(no|non|not|without|controls?|normal|healthy)\b.*|0\W.*|.*(\bfree|\bneg|negative|\w ?-)"
 )
+_LEADING_CODE = re.compile(r"^\d+\W+(?=\w)")  # 1 = alive
 
 
 def guess_outcome(source: Source, taken: set[str]) -> Column:
@@ -150,7 +152,9 @@ def choose_positive(levels: Levels, wanted: str | None) -> str:
         key = keys[index]
         negates = any(key in (f"no{k}", f"not{k}", f"non{k}", f"un{k}") for k in keys)
         is_benign = key == "b" and "m" in keys
-        is_negative = negates or is_benign or bool(_NEGATIVE.fullmatch(key))
-        return bool(_POSITIVE.fullmatch(key)), not is_negative, -counts[index], index
+        words = _LEADING_CODE.sub("", key)
+        is_negative = negates or is_benign or any(map(_NEGATIVE.fullmatch, (key, words)))
+        is_positive = _POSITIVE.fullmatch(words) and not _NEGATIVE.fullmatch(words)
+        return bool(is_positive), not is_negative, -counts[index], index
 
     return classes[max(range(len(classes)), key=rank)]

@@ -1,6 +1,7 @@
 """Finding the patient column, and numbering the patients."""
 
 import re
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +16,12 @@ from forestlab.data.source import Source
 _WHOLE = re.compile(r"0*(\d+?)(?:[.,]0+)?")
 _LAST_NUMBER = re.compile(r"(\d{1,15})\D*$")
 _DITTO = re.compile(r'same|ditto|idem|["”〃]+', re.IGNORECASE)
-_SIDE = re.compile(r"((?<=\d)|[-_ ./]+)(od|os|[rl]e?|right|left)$", re.IGNORECASE)
+_SIDE = re.compile(
+    r"((?<=\d)|[-_ ./(]{1,3})(o[dsu]|[rl]e?|right|left)( eye)?\)?$|[-_ ]0[ds]$"
+    r"|[-_ ]o[ds][-_ .].*"  # P01_OD_2.png
+    r"|^(o[ds]|right|left)([-_ ./]{1,3}|(?=\d))",
+    re.IGNORECASE,
+)
 _BLANK, _UNKNOWN = -1, -2
 
 
@@ -25,6 +31,7 @@ class Patients:
     ids: tuple[str, ...]  # by patient number; empty text where the id is missing
     filled_down: int  # rows that took the id above them
     without_id: int
+    had_sides: bool  # the ids named an eye as well
 
 
 def id_key(text: str) -> str:
@@ -36,13 +43,15 @@ def id_key(text: str) -> str:
 
 def guess_patient(source: Source, taken: set[str]) -> Column | None:
     """It needs an id-like name and id-like values. One that repeats wins over one that does not."""
-    best, best_rank = None, (False, 0)
+    best, best_rank = None, (False, False, 0, 0)
     for name, column in source.columns.items():
-        likeness = names.patient_likeness(name)
+        likeness = names.patient_likeness(name) or _names_eyes(column)
         if likeness and name not in taken:
             codes, ids = _coded(column)
-            links_rows = len(ids) < len(codes) and (likeness == 2 or len(ids) >= len(codes) / 5)
-            rank = (links_rows, likeness)
+            rows = len(codes) if _is_merged(source, codes, ids) else int((codes >= 0).sum())
+            linked = (rows - len(ids)) * (likeness == 2 or len(ids) >= len(codes) / 5)
+            # One or two links may be slips of the hand.
+            rank = (linked > max(2, rows / 20), linked > 0, likeness, linked)
             if rank > best_rank and _has_id_values(column, ids, likeness):
                 best, best_rank = column, rank
     return best
@@ -61,6 +70,7 @@ def number_patients(source: Source, column: Column, rows: NDArray[np.intp]) -> P
         tuple(ids[code] if code < len(ids) else "" for code in firsts.tolist()),
         filled_down=int((blank[rows] & ~alone).sum()),
         without_id=int(alone.sum()),
+        had_sides=_without_sides(column) is not None,
     )
 
 
@@ -82,12 +92,27 @@ def _tells_rows_apart(column: Column) -> bool:
     return {"od", "os"} <= {text.casefold() for text in column.distinct[0]}
 
 
+def _names_eyes(column: Column) -> int:
+    """1 for an id of eyes or images that holds the patient's, as P01_OD does."""
+    stems = _without_sides(column) if names.is_id_name(column.name) else None
+    return int(stems is not None and 2 < len(set(stems)) < len(stems))
+
+
+def _without_sides(column: Column) -> list[str] | None:
+    """P01 for P01_OD and P01_OS, if most ids name an eye or several patients have both."""
+    if column.is_number and not column.numbers.unit and column.numbers.unreadable is None:
+        return None
+    texts = column.distinct[0]
+    stems = [_SIDE.sub("", text, 1) if len(text) < 100 else text for text in texts]
+    marked = Counter(stem for stem, text in zip(stems, texts, strict=True) if stem != text)
+    pairs = sum(count > 1 for count in marked.values())
+    return stems if marked.total() > len(texts) / 2 or pairs > 1 else None
+
+
 def _coded(column: Column) -> tuple[NDArray[np.int64], list[str]]:
     """Each row's index into the ids, _BLANK or _UNKNOWN."""
     texts, codes = column.distinct
-    if all(_SIDE.search(text[-40:]) or is_no_answer(text) for text in texts):
-        # P01_OD and P01_OS are the eyes of one patient.
-        texts = [text[:-40] + _SIDE.sub("", text[-40:]) for text in texts]
+    texts = _without_sides(column) or texts
     seen: dict[str, int] = {}
     ids: list[str] = []
     lookup = []
@@ -109,6 +134,9 @@ def _has_id_values(column: Column, ids: list[str], likeness: int) -> bool:
         values = column.numbers.values
         if (values % 1 > 0).mean() > 0.5 and not names.words(column.name) & names.ID:
             return False
+    may_be_site = names.words(column.name) & names.SITE and likeness < 2 and len(ids[0]) < 4
+    if may_be_site and len(ids) < len(column.cells) / 10:
+        return False
     has_digits = any(character.isdigit() for character in ids[0])
     is_sure = likeness == 2 and (has_digits or len(names.words(column.name)) > 1)
     return is_sure or len(ids) >= min(10, len(column.cells) / 5)

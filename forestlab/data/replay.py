@@ -18,6 +18,8 @@ from forestlab.data.table import Feature, Schema
 from forestlab.errors import InputError
 from forestlab.lazy import cached_property
 
+_SHARES = "shares of 1"
+
 
 @dataclass(frozen=True, eq=False)
 class NewRows:
@@ -67,6 +69,7 @@ def apply_schema(schema: Schema, source: Source) -> NewRows:
     for index, (feature, column) in enumerate(zip(schema.features, columns, strict=True)):
         if feature.levels is None:
             numbers = _numbers(feature, column)
+            _check_unit(feature, numbers)
             X[:, index] = numbers.values
             out_of_range[feature.name] = _outside(feature, numbers)
             if numbers.unreadable is not None:
@@ -110,6 +113,21 @@ def _numbers(feature: Feature, column: Column) -> Numbers:
         return column.numbers
     readings = (column.numbers, column.numbers_with("."), column.numbers_with(","))
     return min(readings, key=lambda numbers: _distance(feature, numbers))
+
+
+def _check_unit(feature: Feature, numbers: Numbers) -> None:
+    """A spreadsheet shows 65% and holds 0.65, so shares beside percentages are another unit too."""
+    learned, given = feature.unit, numbers.unit
+    learned_top, given_top = feature.high or 0, np.fmax.reduce(numbers.values)
+    if learned == "%" and not given and 0 < given_top <= 1 and learned_top > 10:
+        given = _SHARES if (numbers.values % 1 > 0).any() else ""
+    elif given == "%" and not learned and learned_top <= 1 < given_top:
+        learned = _SHARES
+    if learned and given and learned != given:
+        raise InputError(
+            f"{quoted(feature.name)} is in {quoted(given)} here, but the forest learned it in "
+            f"{quoted(learned)}. Convert the column, or spell its unit the same way."
+        )
 
 
 def _distance(feature: Feature, numbers: Numbers) -> float:

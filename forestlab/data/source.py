@@ -128,6 +128,8 @@ def read_bytes(source: str | os.PathLike[str] | bytes | IO[bytes] | IO[str]) -> 
         except OSError as error:
             raise InputError(f"Cannot open {source}: {error.strerror}.") from None
     if not isinstance(source, bytes):
+        if not hasattr(source, "read"):
+            raise InputError(f"Give a DataFrame, a path or a file, not {type(source).__name__}.")
         if source.seekable():
             source.seek(0)
         content = source.read(MAX_BYTES + 1)

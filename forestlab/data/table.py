@@ -23,6 +23,7 @@ class Feature:
     levels: tuple[str, ...] | None = None  # None for a number column
     low: float | None = None  # a number column's training range
     high: float | None = None
+    unit: str = ""  # as typed beside the numbers, in lower case
 
     @property
     def kind(self) -> str:
@@ -76,6 +77,9 @@ class Schema:
 
     def to_dict(self) -> dict[str, Any]:
         as_json: dict[str, Any] = json.loads(json.dumps(asdict(self)))
+        for feature in as_json["features"]:
+            if not feature["unit"]:
+                del feature["unit"]
         return as_json
 
     @classmethod

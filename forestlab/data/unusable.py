@@ -110,11 +110,24 @@ def _whole_number_reason(
         return ID
     if different < 15:
         return None
+    if _are_long_keys(distinct) and (names.is_id_name(name) or _stand_in_runs(different, steps)):
+        return ID
     if different > 0.95 * rows:
         return ID if _is_serial(distinct, steps) else None
     most_rows_each = 10 if values[0] in (0, 1) else 4
     counts_patients = different > rows / most_rows_each and np.isin(steps, (0, 1)).all()
     return ID if counts_patients else None
+
+
+def _are_long_keys(distinct: NDArray[np.float64]) -> bool:
+    """Six digits or more, as many in each, and not rounded as a count would be."""
+    shortest, longest = (len(f"{value:.0f}") for value in distinct[[0, -1]])
+    return bool(distinct[0] >= 1e5 and shortest == longest and (distinct % 10 > 0).mean() > 0.5)
+
+
+def _stand_in_runs(different: int, steps: NDArray[np.float64]) -> bool:
+    """Each value on a few adjacent rows, and nowhere else."""
+    return bool(1 + np.count_nonzero(steps) == different < 0.9 * len(steps))
 
 
 def _is_serial(distinct: NDArray[np.float64], steps: NDArray[np.float64]) -> bool:

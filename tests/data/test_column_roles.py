@@ -2,7 +2,15 @@ import json
 
 import pytest
 
-from forestlab.data import SAMPLES, Choices, load_sample, load_table, subgroup, subgroup_names
+from forestlab.data import (
+    SAMPLES,
+    Choices,
+    audit,
+    load_sample,
+    load_table,
+    subgroup,
+    subgroup_names,
+)
 from forestlab.errors import InputError
 
 PAIRS = [f"{100 + row // 2 * 7 % 23}" for row in range(40)]
@@ -38,6 +46,8 @@ def test_the_patient_column_is_found(table_with, name):
         ("patient age", PAIRS),
         ("site_id", PAIRS),
         ("patient_site_id", PAIRS),
+        ("patient_group_id", PAIRS),
+        ("eye_id", ["OD", "OS"] * 20),
         ("Hospital ID", ["1", "2", "3", "4"] * 10),
         ("study_id", ["1", "2", "3", "4"] * 10),
         ("patient sex", ["m", "f"] * 20),
@@ -110,6 +120,12 @@ def test_the_outcome_is_guessed(csv_of, header, outcome):
         ("Control", "AD"),
         ("alive", "dead"),
         ("non-responder", "responder"),
+        ("Disease free", "Recurrence"),
+        ("HIV-", "HIV+"),
+        ("ER negative", "ER positive"),
+        ("2, No", "1, Yes"),
+        ("1 = Alive", "0 = Dead"),
+        ("0 = none of these", "1 = stenosis"),
     ],
 )
 def test_the_positive_class_is_guessed_even_where_it_is_the_commoner(
@@ -160,3 +176,54 @@ def test_the_samples():
     }
     for sample in SAMPLES:  # uploaded as they are, they get the same outcome
         assert load_table(sample.path).schema.label == sample.choices.label
+
+
+EYES = [f"P{row // 2:02}_{'OS' if row % 2 else 'OD'}" for row in range(40)]
+KEYS = [str(1_000_003 + row // 2 * 7_654_321 % 8_999_999) for row in range(40)]
+
+
+@pytest.mark.parametrize(
+    "ids",
+    [
+        *([*EYES[:-1], last] for last in ("P19", "P19_OU", "P19_0S", "p19 left eye")),
+        [f"{name[:3]} ({name[-2:]})" for name in EYES],
+        [f"{name[-2:]}_{name[:3]}" for name in EYES],
+        [f"{name}_{row}.png" for row, name in enumerate(EYES)],
+        [f"{row // 2 + 1}{'RL'[row % 2]}" for row in range(40)],
+    ],
+)
+@pytest.mark.parametrize("name", ["patient_id", "Eye ID", "filename"])
+def test_eyes_are_linked_however_their_ids_name_the_side(table_with, name, ids):
+    table = table_with({name: ids})
+    assert table.groups.tolist() == [row // 2 for row in range(40)]
+    assert "differ only by the eye" in table.notes[0].text
+
+
+def test_eyes_are_linked_where_only_patients_with_two_have_a_side(table_with):
+    assert table_with({"id": [*EYES[:6], *(f"Q{n}" for n in range(34))]}).n_patients == 37
+
+
+@pytest.mark.parametrize("slip", ["", "7"])
+def test_a_slip_in_a_row_id_does_not_make_it_the_patient(table_with, slip):
+    rows = [*range(1, 20), slip, *range(21, 41)]
+    assert table_with({"Patient no": rows, "MRN": KEYS}).schema.patient == "MRN"
+    assert table_with({"record_id": rows, "study_id": KEYS}).schema.patient == "study_id"
+
+
+@pytest.mark.parametrize(
+    "name", ["Hosp No", "Unit No", "CHI number", "Trial number", "Patient Ref", "MR#", "Fallnummer"]
+)
+def test_a_hospital_number_is_the_patient(table_with, name):
+    table = table_with({name: KEYS})
+    assert (table.n_patients, table.schema.feature_names) == (20, ["filler"])
+
+
+def test_a_clinics_number_is_not_the_patient(table_with):
+    table = table_with({"Clinic number": [row * 7 % 12 + 1 for row in range(200)]})
+    assert table.schema.patient is None and "Clinic number" in table.schema.feature_names
+
+
+def test_long_keys_under_any_name_are_no_feature_but_rounded_counts_are(table_with):
+    table = table_with({"PAS": KEYS, "plt": [f"{key[:3]}000" for key in KEYS]})
+    assert table.schema.feature_names == ["plt", "filler"]
+    assert '"PAS" suggests several rows' in audit(table)[0].text

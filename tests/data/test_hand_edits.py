@@ -117,3 +117,14 @@ def test_a_file_name_that_starts_with_a_tilde(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "~draft.csv").write_text(f"id,sex,iop,outcome\n{ROWS}")
     assert load_table("~draft.csv").n_rows == 12
+
+
+@pytest.mark.parametrize("labels", [("Mean", "SD"), ("Mean of the group", "Median:")])
+def test_each_groups_summary_rows_are_not_patients(labels):
+    lines = ["id,age,outcome"]
+    for group in (0, 1):
+        lines += [f"P{group}{row},{40 + row * 7 % 13},{group}" for row in range(10)]
+        lines += [f"{label},45.5,{group}" for label in labels]
+    table = load_table("\n".join(lines).encode())
+    assert table.n_rows == 20 and 45.5 not in table.X
+    assert "rows 12, 13, 24 and 25" in table.notes[0].text

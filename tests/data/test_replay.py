@@ -85,3 +85,30 @@ def test_a_schema_survives_json(schema):
 def test_an_altered_schema_is_refused(schema, change):
     with pytest.raises(InputError, match="not valid"):
         Schema.from_dict(schema.to_dict() | change)
+
+
+@pytest.mark.parametrize(
+    ("learned", "given", "refusal"),
+    [
+        (("60 kg", "70 kg"), ("132 lb", "154 lb"), 'in "lb" here, but .* in "kg"'),
+        (("35%", "65%"), ("0.4", "0.6"), 'in "shares of 1" here'),
+        (("0.35", "0.65"), ("40%", "60%"), 'learned it in "shares of 1"'),
+        (("60 kg", "70 kg"), ("65", "66"), None),
+        (("35%", "65%"), ("40", "60"), None),
+        (("35", "65"), ("40%", "60%"), None),
+        (("0.2%", "4.5%"), ("0.4", "0.6"), None),
+    ],
+)
+def test_a_column_in_another_unit_is_refused(csv_of, learned, given, refusal):
+    schema = load_table(csv_of({"x": learned * 3, "outcome": ["no", "yes"] * 3})).schema
+    schema, source = Schema.from_dict(schema.to_dict()), read_source(csv_of({"x": given}))
+    if refusal:
+        with pytest.raises(InputError, match=refusal):
+            apply_schema(schema, source)
+    else:
+        assert apply_schema(schema, source).X[0, 0] == float(given[0].rstrip("%"))
+
+
+def test_what_is_no_table_is_named():
+    with pytest.raises(InputError, match="not ndarray"):
+        read_source(np.zeros((2, 2)))

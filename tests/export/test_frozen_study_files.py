@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from forestlab import load_study
+from forestlab import InputError, load_study
 from forestlab.export.study_file import study_bytes
 from forestlab.export.study_file.archive import VERSION
 from tests.export.study_zip import MANIFEST, unzipped, zipped
@@ -31,9 +31,16 @@ def test_its_rows_and_bags_come_back():
     )
 
 
-@pytest.mark.parametrize("kind", ["rows", "no-rows"])
+@pytest.mark.parametrize("kind", ["rows", "no-rows", "unit"])
 def test_the_format_does_not_change_without_its_version(kind):
     frozen = (FROZEN / f"v{VERSION}-{kind}.forestlab").read_bytes()
     then, now = unzipped(frozen), unzipped(study_bytes(load_study(frozen)))
     now[MANIFEST]["written_by"] = then[MANIFEST]["written_by"]
     assert unzipped(zipped(now))["checksums.json"] == unzipped(zipped(then))["checksums.json"]
+
+
+def test_a_columns_unit_comes_back():
+    study = load_study(FROZEN / "v1-unit.forestlab")
+    assert list(study.predict(b"weight\n56 kg\n92 kg")["predicted"]) == ["no", "yes"]
+    with pytest.raises(InputError, match='learned it in "kg"'):
+        study.predict(b"weight\n124 lb\n203 lb")

@@ -136,3 +136,10 @@ def test_a_large_table_draws_a_sample_that_keeps_a_rare_class():
 def test_what_does_not_exist_is_refused(options):
     with pytest.raises(InputError):
         boundary(model_of(mixed()), **options)
+
+
+def test_an_axis_spans_a_feature_with_only_two_known_values():
+    X = np.full((20, 1), np.nan)
+    X[:2, 0] = 1.5, 7.25
+    axis = Axis.of(table_of(X, np.arange(20) % 2), 0)
+    assert axis.low < 1.5 and axis.high > 7.25
