@@ -12,7 +12,7 @@ from sklearn.inspection import permutation_importance
 
 from benchmarks.peers import OURS, Contender, available_peers
 from benchmarks.tables import Case, cases
-from benchmarks.timing import at_least, duration, median_seconds, once, print_table
+from benchmarks.timing import at_least, duration, median_seconds, once, print_table, side_by_side
 
 _MOST_PREDICTED_CELLS = 50_000_000
 _MOST_SHUFFLED_FEATURES = 60  # scikit-learn takes a quarter of an hour on 5,000
@@ -54,11 +54,13 @@ class Race:
         self.fit_seconds: dict[str, float] = {}
 
     def fitting(self) -> list[str]:
-        case, seconds = self.case, self.fit_seconds
-        for name, contender in self.contenders.items():
-            fit = partial(contender.fit, contender.prepare(case.X), case.y, case.trees)
-            self.fitted[name] = fit()
-            seconds[name] = median_seconds(fit)
+        case = self.case
+        fits = {
+            name: partial(contender.fit, contender.prepare(case.X), case.y, case.trees)
+            for name, contender in self.contenders.items()
+        }
+        self.fitted = {name: fit() for name, fit in fits.items()}
+        seconds = self.fit_seconds = side_by_side(fits)
         rivals = [seconds[name] for name in ("intelex", "YDF") if name in seconds]
         return [
             case.label,
@@ -87,10 +89,11 @@ class Race:
         if self.case.X.shape[1] * 100_000 > _MOST_PREDICTED_CELLS:
             return
         for kind, X in (("200 x 200 grid", _grid(self.case.X)), ("100,000", _many(self.case.X))):
-            seconds = {}
-            for name, contender in self.contenders.items():
-                predict = partial(self.fitted[name].predict_proba, contender.prepare(X))
-                seconds[name] = median_seconds(predict)
+            predictions = {
+                name: partial(self.fitted[name].predict_proba, contender.prepare(X))
+                for name, contender in self.contenders.items()
+            }
+            seconds = side_by_side(predictions, rounds=3)
             ours, *others = seconds.values()
             yield [
                 self.case.label,

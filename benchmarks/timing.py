@@ -21,6 +21,17 @@ def median_seconds(work: Callable[[], object], fewest_runs: int = 3) -> float:
     return statistics.median(times)
 
 
+def side_by_side(works: dict[str, Callable[[], object]], rounds: int = 5) -> dict[str, float]:
+    """Each work's median time. They take turns, so that a machine's drift falls on all alike."""
+    times: dict[str, list[float]] = {name: [] for name in works}
+    for _ in range(rounds):
+        for name, work in works.items():
+            end = time.perf_counter() + _ENOUGH_SECONDS / rounds
+            while time.perf_counter() < end:
+                times[name].append(once(work))
+    return {name: statistics.median(each) for name, each in times.items()}
+
+
 def duration(seconds: float) -> str:
     return f"{seconds * 1000:.3g} ms" if seconds < 0.9995 else f"{seconds:.3g} s"
 

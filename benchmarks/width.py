@@ -15,7 +15,7 @@ from sklearn.ensemble import RandomForestClassifier
 
 import forestlab
 from benchmarks.tables import generated, generated_frame
-from benchmarks.timing import at_most, duration, median_seconds, once, print_table
+from benchmarks.timing import at_most, duration, median_seconds, once, print_table, side_by_side
 from forestlab.analysis.beeswarm import beeswarm
 from forestlab.analysis.boundary import boundary
 from forestlab.analysis.case import Case
@@ -69,7 +69,8 @@ def _written(folder: Path, rows: int, features: int) -> Path:
 
 
 def _reading(file: Path) -> list[str]:
-    ours, theirs = (median_seconds(partial(read, file)) for read in (load_table, pd.read_csv))
+    reads = {"ours": partial(load_table, file), "theirs": partial(pd.read_csv, file)}
+    ours, theirs = side_by_side(reads, rounds=7).values()
     return [file.stem, duration(ours), duration(theirs), at_most(ours / theirs, 3)]
 
 

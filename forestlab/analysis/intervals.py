@@ -136,6 +136,14 @@ def mean_loss(
     return Estimate(value, min(1 - gain.high, value), max(1 - gain.low, value))
 
 
+def spanning(first: Estimate, *others: Estimate) -> Estimate:
+    """The first figure, with an interval that holds all of theirs."""
+    if math.isnan(first.value):
+        return first
+    lows, highs = zip(*((each.low, each.high) for each in (first, *others)), strict=True)
+    return Estimate(first.value, float(np.nanmin(lows)), float(np.nanmax(highs)))
+
+
 def macro(estimates: Sequence[Estimate]) -> Estimate:
     """The mean over the classes that have a figure.
 

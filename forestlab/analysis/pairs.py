@@ -1,4 +1,4 @@
-"""The OOB AUC of a forest that puts cases and non-cases in the same leaves.
+"""OOB figures for a forest that puts cases and non-cases in the same leaves.
 
 Leaving a case out lowers its leaf's share of cases, and leaving a non-case out raises it. Where the
 forest cannot tell two patients apart, their OOB scores therefore rank them wrongly nearly every
@@ -20,6 +20,7 @@ BY_PAIRS = (
     "neither. The ROC curve ranks single OOB scores, and its area is lower."
 )
 _MIXED = 0.1  # of the root's impurity, left in the leaves
+_LITTLE = 0.05
 _MOST_VOTES, _FEWEST_ROWS_A_CLASS, _MOST_ROWS_A_CLASS = 600_000, 20, 600
 
 
@@ -75,6 +76,15 @@ def ballots(model: Model) -> Ballots | None:
     }
     narrow = {label: each.astype(np.float32) for label, each in votes.items()}
     return Ballots(rows, table.y[rows], table.groups[rows], narrow)
+
+
+def steadied(model: Model) -> NDArray[np.float64]:
+    """The OOB probabilities, or the whole forest's where leaving the patient out changes little.
+
+    Of a large leaf right at the threshold, OOB calls every patient wrongly and the forest half.
+    """
+    oob, whole = model.forest.oob.proba, model.forest.predict_proba(model.table.X)
+    return np.where(np.abs(whole - oob).max(axis=1, keepdims=True) < _LITTLE, whole, oob)
 
 
 def mean_gain(model: Model) -> float:

@@ -13,7 +13,7 @@ from forestlab.analysis import intervals
 from forestlab.analysis.calibration import Calibration, calibration
 from forestlab.analysis.confusion import Confusion, confusion
 from forestlab.analysis.decision import DecisionCurve, decision_curve
-from forestlab.analysis.intervals import Estimate, share
+from forestlab.analysis.intervals import Estimate, share, spanning
 from forestlab.analysis.model import Model
 from forestlab.analysis.pairs import BY_PAIRS
 from forestlab.analysis.roc import PrecisionRecall, Roc, precision_recall, roc
@@ -172,9 +172,10 @@ def performance(
 
 
 def assess(scores: Scores, threshold: float) -> Performance:
-    called = decide(scores.proba, scores.schema.positive_index, threshold)
+    readings = [proba for proba in (scores.proba, scores.steadied) if proba is not None]
+    calls = [decide(proba, scores.schema.positive_index, threshold) for proba in readings]
     per_class = {
-        scores.schema.classes[label]: {"auc": area, **_rates(scores, called == label, label)}
+        scores.schema.classes[label]: {"auc": area, **_rates(scores, calls, label)}
         for label, area in zip(scores.labels, scores.aucs, strict=True)
     }
     overall = per_class[scores.schema.positive]
@@ -187,13 +188,21 @@ def assess(scores: Scores, threshold: float) -> Performance:
         scores,
         threshold,
         **overall,  # type: ignore[arg-type]
-        accuracy=share(called == scores.y, scores.groups, scores.instability),
+        accuracy=spanning(
+            *(share(c == scores.y, scores.groups, scores.instability) for c in calls)
+        ),
         brier=_brier(scores),
         per_class=per_class,
     )
 
 
-def _rates(scores: Scores, called: NDArray[np.bool_], label: int) -> dict[str, Estimate]:
+def _rates(scores: Scores, calls: list[NDArray[np.int64]], label: int) -> dict[str, Estimate]:
+    """Of the first of `calls`, with intervals that allow for the others."""
+    found = [_rates_of(scores, called == label, label) for called in calls]
+    return {name: spanning(*(rates[name] for rates in found)) for name in found[0]}
+
+
+def _rates_of(scores: Scores, called: NDArray[np.bool_], label: int) -> dict[str, Estimate]:
     is_case = scores.y == label
     right = called == is_case
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from forestlab import wording
 from forestlab.analysis.intervals import Estimate, auc_estimate, auc_interval
 from forestlab.analysis.model import Model
-from forestlab.analysis.pairs import Ballots, ballots
+from forestlab.analysis.pairs import Ballots, ballots, steadied
 from forestlab.analysis.scoring import DEFAULT_THRESHOLD
 from forestlab.analysis.stability import instability
 from forestlab.data.table import Schema, Table
@@ -34,6 +34,7 @@ class Scores:
     instability: float = 0.0  # none for external rows, which played no part in the forest
     mean_of: "Scores | None" = None  # the separate rows, where these are patients' means
     ballots: Ballots | None = None  # where OOB scores alone would underrate the AUC
+    steadied: NDArray[np.float64] | None = None  # there too: `proba`, alike for look-alikes
 
     @classmethod
     def of(
@@ -106,18 +107,26 @@ class Scores:
         return f"{threshold:g}, {CHOSEN_HERE}"
 
     def part(self, rows: NDArray[Any]) -> "Scores":
-        by_row = ("y", "proba", "groups", "rows")
-        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
+        by_row = {
+            name: getattr(self, name) for name in ("y", "proba", "groups", "rows", "steadied")
+        }
+        return replace(self, **{name: v[rows] for name, v in by_row.items() if v is not None})
 
     def by_patient(self) -> "Scores":
         """One row for each patient, with their mean probability."""
         if not one_outcome_each(self.y, self.groups):
             raise InputError("A patient's rows differ in outcome, so they cannot be averaged.")
         _, first, patient = np.unique(self.groups, return_index=True, return_inverse=True)
-        sums = np.column_stack([np.bincount(patient, column) for column in self.proba.T])
-        means = sums / np.bincount(patient)[:, None]
+
+        def means(proba: NDArray[np.float64]) -> NDArray[np.float64]:
+            sums = np.column_stack([np.bincount(patient, column) for column in proba.T])
+            return np.asarray(sums / np.bincount(patient)[:, None])
+
         return replace(
-            self.part(first), proba=means, mean_of=self if len(first) < len(self.y) else None
+            self.part(first),
+            proba=means(self.proba),
+            steadied=None if self.steadied is None else means(self.steadied),
+            mean_of=self if len(first) < len(self.y) else None,
         )
 
 
@@ -142,4 +151,6 @@ def oob_scores(model: Model, by_patient: bool) -> Scores:
             "It takes two patients in a class, and a few trees."
         )
     scores = Scores.of(table, OOB, oob.proba, model.run(instability))
-    return replace(scores, ballots=ballots(model)).part(oob.is_scored)
+    if found := ballots(model):
+        scores = replace(scores, ballots=found, steadied=steadied(model))
+    return scores.part(oob.is_scored)

@@ -5,7 +5,7 @@ import pytest
 from pytest import approx
 from sklearn.metrics import roc_auc_score
 
-from benchmarks.simulated import Population
+from benchmarks.simulated import Population, table_of
 from forestlab.analysis.pairs import BY_PAIRS
 from forestlab.analysis.performance import performance
 from forestlab.export.report.methods import methods_paragraph
@@ -61,3 +61,12 @@ def test_pure_leaves_leave_the_usual_auc(simulated):
     study = simulated(0)
     assert study.oob().auc == approx(roc_auc_score(study.table.y, study.forest.oob.proba[:, 1]))
     assert BY_PAIRS not in study.performance().notes
+
+
+def test_intervals_hold_the_truth_for_a_leaf_right_at_the_threshold():
+    """Half the patients are sure cases; in the other half, a coin decides."""
+    sign = np.arange(400) < 200
+    y = np.where(sign, 1, np.arange(400) % 2)
+    result = Study(table_of(1.0 * sign[:, None], y, np.arange(400))).performance()
+    assert result.accuracy.value < 0.68
+    assert result.accuracy.low < 0.75 < result.accuracy.high
