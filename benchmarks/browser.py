@@ -47,7 +47,7 @@ def run() -> None:
     with chromium() as browser:
         print_table(
             "Slider released to main figure repainted, 569 x 30",
-            ["Page", "Slider", "Wait", "Against the bare page"],
+            ["Page", "Slider", "Wait", "Bare page", "Ratio"],
             _slider_rows(browser),
         )
         print_table(
@@ -62,29 +62,35 @@ def _bare() -> AbstractContextManager[Any]:
 
 
 def _slider_rows(browser: Any) -> Iterator[list[str]]:
-    with _bare() as server:
-        bare = _slider_wait(browser, server.url, "data", "Points")
-    yield ["Bare page", "", duration(bare), ""]
-    with serving(_OURS) as server:
+    with _bare() as plain, serving(_OURS) as server:
         for page in ("forest", "trees", "importance", "boundary"):
             for slider in ("Trees", "Pruning alpha", "Max features"):
                 if (page, slider) == ("trees", "Trees"):
                     continue  # one tree looks the same however many there are
-                wait = _slider_wait(browser, server.url, page, slider)
+                ours, yardstick = (
+                    App(browser, server.url).open(page),
+                    App(browser, plain.url).open(),
+                )
+                # In turns, so that a machine's drift falls on both alike.
+                turns = [
+                    (_repaint(ours, slider, position), _repaint(yardstick, "Points", position))
+                    for position in _POSITIONS
+                ]
+                wait, bare = (statistics.median(filter(None, t)) for t in zip(*turns, strict=True))
+                ours.close()
+                yardstick.close()
                 target = 4 if page == "boundary" or slider == "Max features" else 3
-                yield [page.title(), slider, duration(wait), at_most(wait / bare, target)]
+                ratio = at_most(wait / bare, target)
+                yield [page.title(), slider, duration(wait), duration(bare), ratio]
 
 
-def _slider_wait(browser: Any, url: str, page: str, slider: str) -> float:
-    app, waits = App(browser, url).open(page), []
-    for position in _POSITIONS:
-        app.page.evaluate(_WATCH)
-        app.move_slider(slider, position, wait=False)
-        waits.append(app.page.evaluate("window.repainted"))
-        app.wait()
-    app.close()
-    # A move that leaves the figure as it was has no repaint to time.
-    return statistics.median(wait for wait in waits if wait)
+def _repaint(app: App, slider: str, position: float) -> float | None:
+    """None for a move that leaves the figure as it was."""
+    app.page.evaluate(_WATCH)
+    app.move_slider(slider, position, wait=False)
+    seconds = app.page.evaluate("window.repainted")
+    app.wait()
+    return seconds
 
 
 def _launch_rows(browser: Any) -> Iterator[list[str]]:

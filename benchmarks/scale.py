@@ -29,7 +29,8 @@ def run() -> None:
 
 
 def _in_fresh_process(size: tuple[int, int, int, int]) -> list[str]:
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+    # A spawned process would start with this one's peak memory on its record.
+    with ProcessPoolExecutor(1, multiprocessing.get_context("forkserver")) as process:
         return process.submit(_measure, *size).result()
 
 

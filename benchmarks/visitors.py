@@ -61,7 +61,7 @@ def run(visitors: int, seconds: float) -> bool:
             app = App(browser, server.url).open().upload(f"table{seed}.csv", content)
             frame = pd.read_csv(io.BytesIO(content))
             apps[app.go(PAGES[seed % len(PAGES)])] = forestlab.load_study(frame, label="outcome")
-        busy = App(browser, server.url).open().upload("large.csv", table_csv(10_000, 40, 99))
+        busy = App(browser, server.url).open().upload("large.csv", table_csv(40_000, 40, 99))
         process, end = psutil.Process(server.process.pid), time.monotonic() + seconds
         while time.monotonic() < end or len(rounds) < 4:
             keep_busy(busy, rng)

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from forestlab.analysis.oob import oob_summary
+from forestlab.analysis.oob import oob_counts
 from forestlab.analysis.oob_curve import oob_curve
 from forestlab.analysis.pinned import against_pinned, snapshot
 from forestlab.analysis.tuning import OPTIMISM, known_tuning, tuning
@@ -57,7 +57,7 @@ def compare() -> None:
 study, pinned = state.current_study(), state.page_state().get(PINNED)
 with st.container(horizontal=True, vertical_alignment="center"):
     opening("Are these settings any good?")
-    summary = study.run(oob_summary)
+    summary = study.run(oob_counts)
     if not state.presenting():
         buttons()
 

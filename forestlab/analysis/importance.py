@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from forestlab import wording
 from forestlab.analysis.model import Model
-from forestlab.analysis.oob import OobSummary, oob_summary
+from forestlab.analysis.oob import OobSummary, oob_counts, oob_summary
 from forestlab.display import Displayed
 from forestlab.forest.forest import Forest
 
@@ -57,9 +57,10 @@ class Importance(Displayed):
 
 
 def importance(model: Model) -> Importance:
-    summary, forest = model.run(oob_summary), model.forest
+    forest = model.forest
+    is_real = any(_beats_a_coin(model.run(oob)) for oob in (oob_counts, oob_summary))
     result = ranked(tuple(model.schema.feature_names), forest.gini_importance, forest)
-    return replace(result, may_be_noise=not _beats_a_coin(summary))
+    return replace(result, may_be_noise=not is_real)
 
 
 def permutation_importance(forest: Forest) -> NDArray[np.float64]:

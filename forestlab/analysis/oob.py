@@ -1,7 +1,7 @@
 """How often is the forest wrong about patients that its trees never saw?"""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -73,6 +73,12 @@ class OobSummary(Displayed):
 
 
 def oob_summary(model: Model) -> OobSummary:
+    counts = model.run(oob_counts)
+    return replace(counts, auc=min(counts.auc + model.run(mean_gain), 1.0))
+
+
+def oob_counts(model: Model) -> OobSummary:
+    """For what follows a slider and shows no AUC: its own is of single scores, and may be low."""
     table, oob, classes = model.table, model.forest.oob, model.schema.classes
     n_classes, scored = len(classes), oob.is_scored
     cells = np.bincount((table.y * n_classes + oob.predicted)[scored], minlength=n_classes**2)
@@ -85,6 +91,6 @@ def oob_summary(model: Model) -> OobSummary:
         unscorable_classes=tuple(
             classes[label] for label in np.flatnonzero(model.training().never_out_of_bag())
         ),
-        auc=min(auc(table.y, oob.proba) + model.run(mean_gain), 1.0),
+        auc=auc(table.y, oob.proba),
         noun=wording.row_noun(table.n_rows, table.n_patients),
     )

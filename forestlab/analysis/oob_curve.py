@@ -10,7 +10,7 @@ from forestlab import wording
 from forestlab.analysis import effort
 from forestlab.analysis.model import Model
 from forestlab.analysis.noise import error_noise
-from forestlab.analysis.oob import oob_summary
+from forestlab.analysis.oob import oob_counts
 from forestlab.data.table import Schema
 from forestlab.display import Displayed
 from forestlab.forest.settings import Settings
@@ -103,7 +103,7 @@ def _smoothed(error: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 def _whole_curve(model: Model) -> OobCurve:
-    summary, oob = model.run(oob_summary), model.forest.oob
+    summary, oob = model.run(oob_counts), model.forest.oob
     return OobCurve(
         schema=model.schema,
         n_trees=model.settings.n_estimators,

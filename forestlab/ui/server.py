@@ -11,6 +11,7 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from starlette.middleware import Middleware
+from threadpoolctl import threadpool_limits
 
 from forestlab import forest
 from forestlab.ui import privacy
@@ -35,6 +36,8 @@ def _warm_up() -> None:
                 _compiling.set()
                 print(COMPILING, flush=True)
             importlib.import_module("forestlab.ui.frame")
+        # After even a small product its threads would spin, and take a core from the browser.
+        threadpool_limits(1, "blas")
         forest.warm_up()
     finally:
         _compiling.clear()

@@ -13,7 +13,7 @@ import streamlit as st
 
 from forestlab import wording
 from forestlab.analysis.alphas import alpha_steps
-from forestlab.analysis.oob import oob_summary
+from forestlab.analysis.oob import oob_counts
 from forestlab.study import Study
 from forestlab.ui import state
 from forestlab.ui.data_views import audited
@@ -97,7 +97,7 @@ def _score(study: Study) -> None:
     if not study.has_rows:
         note("The knobs and the OOB error need the table's rows.")
         return
-    oob, table = study.run(oob_summary), study.table
+    oob, table = study.run(oob_counts), study.table
     noun = wording.row_noun(table.n_rows, table.n_patients)
     value = wording.rate(oob.wrong, oob.scored_rows, min(table.n_patients, oob.scored_rows))
     detail = f"{oob.wrong:,} of {wording.count(oob.scored_rows, noun)} wrong"
