@@ -21,7 +21,7 @@ P = ParamSpec("P")
 R = TypeVar("R")
 
 _SPARE_GROVES = 8  # forests kept for settings that the user may come back to
-_SPARE_GROVE_BYTES = 64 << 20
+_SPARE_GROVE_BYTES = 16 << 20
 _RESULT_CELLS = 2_000_000  # results kept for each analysis, times the table's rows and classes
 _RESULTS_KEPT = (3, 32)
 
