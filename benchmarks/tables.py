@@ -11,7 +11,7 @@ from sklearn.datasets import load_digits, make_classification
 from forestlab.data import load_sample, load_table
 from forestlab.data.table import Table
 
-# (rows, features, trees). The kernels were profiled on the first list and never on the second.
+# (rows, features, trees). The grower was tuned on the first list and not on the second.
 TUNED_SHAPES = [(200, 60, 500), (569, 30, 500), (100, 5000, 500), (5000, 30, 200), (50_000, 50, 30)]
 HELD_OUT_SHAPES = [(114, 23, 500), (1500, 400, 200), (20_000, 8, 100)]
 
