@@ -20,7 +20,7 @@ BY_PAIRS = (
     "neither. The ROC curve ranks single OOB scores, and its area is lower."
 )
 _MIXED = 0.1  # of the root's impurity, left in the leaves
-_LITTLE = 0.05
+_LITTLE = 0.05  # of probability, between the whole forest and OOB
 _MOST_VOTES, _FEWEST_ROWS_A_CLASS, _MOST_ROWS_A_CLASS = 600_000, 20, 600
 
 

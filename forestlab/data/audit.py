@@ -160,7 +160,7 @@ def _duplicates(table: Table) -> Iterator[Note]:
     hashes, has_values = _row_hashes(table.X), ~np.isnan(table.X).all(axis=1)
     rows = pd.DataFrame({"features": hashes[has_values], "patient": table.groups[has_values]})
     copies = int(rows.duplicated("features").sum())
-    if copies and _beyond_chance(copies, table.X[has_values]):
+    if copies and _beyond_chance(copies, table.X[has_values], hashes[has_values]):
         across = int(rows.drop_duplicates().duplicated("features").sum())
         advice = (
             "A copy helps to predict its twin, which flatters every score: remove the copies, or "
@@ -184,7 +184,7 @@ def _matching_pairs(values: NDArray[Any]) -> int:
     return int(counts @ (counts - 1)) // 2
 
 
-def _beyond_chance(copies: int, X: NDArray[np.float64]) -> bool:
+def _beyond_chance(copies: int, X: NDArray[np.float64], hashes: NDArray[np.uint64]) -> bool:
     """Related yes/no features match by chance too, but then so do many rows but for one feature."""
     pairs = math.comb(len(X), 2)
     alike = np.array([_matching_pairs(values) for values in X.T]) / pairs
@@ -192,7 +192,7 @@ def _beyond_chance(copies: int, X: NDArray[np.float64]) -> bool:
         return False
     finest = int(alike.argmin())
     but_for_one = _matching_pairs(_row_hashes(np.delete(X, finest, axis=1)))
-    near_misses = but_for_one - _matching_pairs(_row_hashes(X))
+    near_misses = but_for_one - _matching_pairs(hashes)
     return bool(copies * (1 - alike[finest]) > 5 * near_misses * alike[finest])
 
 

@@ -27,7 +27,7 @@ class Sieve(NamedTuple):
 
 
 def new_sieve(X: NDArray[np.float32]) -> Sieve:
-    """Each column fills whole vectors and starts on a cache line, which doubles the speed."""
+    """Each column fills whole vectors and starts on a cache line, so no load straddles two."""
     n_rows, n_features = X.shape
     width = -(-n_rows // _ROWS_A_TURN) * _ROWS_A_TURN
     room = np.zeros((n_features + 1) * width + _LINE_BYTES, np.float32)
